@@ -1,0 +1,1 @@
+"""What every stage shares: data files, locales, zones, limits and the public record."""

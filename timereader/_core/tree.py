@@ -1,0 +1,201 @@
+"""Questions about the shape of a parts tree, and rewrites that need no clock."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from timereader import parts as p
+from timereader.parts import Part
+
+# Rough lengths in days: enough to tell which of two things is the larger.
+UNIT_DAYS: dict[str, float] = {
+    "second": 1 / 86400, "minute": 1 / 1440, "hour": 1 / 24, "day": 1, "business_day": 1, "weekend": 2,
+    "week": 7, "month": 30, "quarter": 91, "fiscal_quarter": 91, "half_year": 182, "year": 365,
+    "fiscal_year": 365, "decade": 3652, "century": 36524,
+}  # fmt: skip
+SEASONS = ("spring", "summer", "autumn", "winter")
+_BRANCHES: dict[type, tuple[str, ...]] = {
+    p.Step: ("part", "anchor"), p.Portion: ("of",), p.Enclosing: ("of",), p.ClockOf: ("of",),
+    p.Duration: ("plus",), p.Shift: ("anchor", "by"), p.Stretch: ("anchor", "length"),
+    p.Range: ("start", "end"), p.Bound: ("anchor",), p.Zoned: ("part",), p.Approx: ("part",),
+    p.Unclear: ("part",),
+}  # fmt: skip
+_LISTS = (p.Within, p.Several, p.OneOf)
+
+
+def walk(part: Part) -> Iterator[Part]:
+    pending = [part]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, _LISTS):
+            pending += node.parts
+        else:
+            for name in _BRANCHES.get(type(node), ()):
+                if child := getattr(node, name):
+                    pending.append(child)
+
+
+def holds(part: Part, kind: type | tuple[type, ...]) -> bool:
+    return any(isinstance(node, kind) for node in walk(part))
+
+
+def rewrite(part: Part, change: Callable[[Part], Part | None]) -> Part:
+    """The tree with each node replaced for which `change` returns another."""
+    if (changed := change(part)) is not None:
+        return changed
+    if isinstance(part, _LISTS):
+        children = tuple(rewrite(child, change) for child in part.parts)
+        return within(*children) if isinstance(part, p.Within) else replace(part, parts=children)
+    names = [name for name in _BRANCHES.get(type(part), ()) if getattr(part, name)]
+    return replace(part, **{name: rewrite(getattr(part, name), change) for name in names})  # type: ignore[arg-type]
+
+
+def factors(part: Part) -> tuple[Part, ...]:
+    return part.parts if isinstance(part, p.Within) else (part,)
+
+
+def within(*pieces: Part | None) -> Part:
+    """Pieces that hold at once, flat. A zone or an "about" on one piece is lifted to cover them all."""
+    flat: list[Part] = []
+    for index, piece in enumerate(pieces):
+        if isinstance(piece, p.Within):
+            flat += piece.parts
+        elif isinstance(piece, p.Zoned | p.Approx):
+            return replace(piece, part=within(*pieces[:index], piece.part, *pieces[index + 1 :]))
+        elif piece is not None:
+            flat.append(piece)
+    return flat[0] if len(flat) == 1 else p.Within(tuple(flat))
+
+
+def core(part: Part) -> Part:
+    """The part without its zone and its "about"."""
+    while isinstance(part, p.Zoned | p.Approx):
+        part = part.part
+    return part
+
+
+def is_time_of_day(part: Part) -> bool:
+    """Whether the part says when in a day, and nothing of which day."""
+    match part:
+        case p.Clock() | p.DayPart() | p.ClockOf():
+            return True
+        case p.Within() | p.Several() | p.OneOf():
+            return all(map(is_time_of_day, part.parts))
+        case p.Range():
+            return is_time_of_day(part.start) and is_time_of_day(part.end)
+        case p.Bound():
+            return is_time_of_day(part.anchor)
+        case p.Shift(by=length) | p.Stretch(length=length):
+            return UNIT_DAYS[length.unit] < 1 and is_time_of_day(part.anchor)
+        case p.Portion():
+            return is_time_of_day(part.of)
+        case p.Zoned() | p.Approx():
+            return is_time_of_day(part.part)
+    return False
+
+
+def length_in_days(length: p.Duration) -> float:
+    return length.amount * UNIT_DAYS[length.unit] + (length_in_days(length.plus) if length.plus else 0)
+
+
+def size(part: Part) -> float:
+    """Roughly how many days the part lasts."""
+    match part:
+        case p.Date():
+            return 1 if part.day else 30 if part.month else 365
+        case p.NumericDate() | p.Weekday() | p.Earlier():
+            return 1
+        case p.Weekend():
+            return 2
+        case p.Named():
+            return 91 if part.name in SEASONS else 1
+        case p.Rel() | p.Numbered() | p.Enclosing():
+            return UNIT_DAYS[part.unit]
+        case p.Nth():
+            return part.count * (UNIT_DAYS[part.what] if isinstance(part.what, str) else 1)
+        case p.Step() | p.Zoned() | p.Approx():
+            return size(part.part)
+        case p.Portion():
+            return size(part.of) / 2
+        case p.Shift():
+            return 1 if isinstance(part.anchor, p.Now) and UNIT_DAYS[part.by.unit] >= 1 else size(part.anchor)
+        case p.Stretch():
+            return length_in_days(part.length)
+        case p.Range():
+            return 1.5 * max(size(part.start), size(part.end))
+        case p.Bound():
+            return 1.5 * size(part.anchor)
+        case p.Within() | p.Several() | p.OneOf():
+            return min(map(size, part.parts))
+    return 1 / 24
+
+
+def cycle(part: Part) -> float | None:
+    """Roughly how many days pass before the part comes round again; None if it names one time."""
+    match part:
+        case p.Clock() | p.DayPart() | p.ClockOf():
+            return 1
+        case p.Weekday() | p.Weekend():
+            return 7
+        case p.Date():
+            return None if part.year is not None else 365 if part.month else 30
+        case p.NumericDate():
+            return 365 if len(part.numbers) == 2 else None
+        case p.Named():
+            return 365
+        case p.Numbered():
+            return 365 if UNIT_DAYS[part.unit] < 365 else None
+        case p.Nth():
+            return 30 if size(part) < 30 else 365
+        case p.Portion() | p.Enclosing():
+            return cycle(part.of)
+        case p.Shift() | p.Stretch() | p.Bound():
+            return cycle(part.anchor)
+        case p.Step():
+            return cycle(part.anchor) if part.anchor else None
+        case p.Zoned() | p.Approx():
+            return cycle(part.part)
+        case p.Range():
+            return _longest_cycle((part.start, part.end))
+        case p.Within() | p.OneOf():
+            return _longest_cycle(part.parts)
+    return None
+
+
+def _longest_cycle(pieces: tuple[Part, ...]) -> float | None:
+    cycles = [cycle(piece) for piece in pieces]
+    return None if None in cycles else max(filter(None, cycles))
+
+
+def amend(old: Part, new: Part) -> Part:
+    """`new` as a correction of `old`, keeping what it leaves unsaid: "Tuesday at 3, no, Wednesday"."""
+    if isinstance(old, p.Zoned) and not isinstance(new, p.Zoned):
+        return replace(old, part=amend(old.part, new))
+    old = core(old)
+    if isinstance(old, p.Unclear):
+        return amend(old.part, new) if old.part else new
+    if isinstance(old, p.Duration) or holds(new, (p.Duration, p.Every, p.Unclear)):
+        return new
+    days = [piece for piece in factors(old) if not is_time_of_day(piece)]
+    times = [piece for piece in factors(old) if is_time_of_day(piece)]
+    if is_time_of_day(new):
+        return _amend_time(days, times, new)
+    said = factors(core(new))
+    if all(size(piece) > 2 for piece in said) and days and (cycle(within(*days)) or 0) >= size(new):
+        return within(*days, new, *times)
+    if any(size(piece) < 1 for piece in said) or size(new) != 1 or any(size(day) < 1 for day in days):
+        return new
+    if isinstance(new, p.Date) and new.month is None:
+        dated = next((day for day in days if isinstance(day, p.Date)), None)
+        new = replace(dated, day=new.day) if dated else new
+    # "Tuesday next week, no, Wednesday" stays in next week.
+    reach = cycle(new) or 0
+    kept = [day for day in days if isinstance(day, p.Every) or 1 < size(day) == reach]
+    return within(*kept, new, *times)
+
+
+def _amend_time(days: list[Part], times: list[Part], new: Part) -> Part:
+    if any(size(day) < 1 and not isinstance(day, p.Every) for day in days):
+        return new
+    is_open = isinstance(new, p.Clock) and new.meridiem is None
+    return within(*days, *[time for time in times if is_open and isinstance(time, p.DayPart)], new)

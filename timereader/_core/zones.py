@@ -1,0 +1,135 @@
+"""Time zones, from the tzdata package alone so that every host agrees."""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+import tzdata
+
+from timereader._core.data import table
+
+TZ_VERSION: str = tzdata.IANA_VERSION
+_FOLDER = Path(tzdata.__file__).parent
+_OFFSET = re.compile(r"(?:UTC)?([+-])(0\d|1[0-4]):([0-5]\d)", re.ASCII)
+_MINUTE = timedelta(minutes=1)
+
+
+class Place(NamedTuple):
+    country: str
+    is_southern: bool
+
+
+@cache
+def zone_names() -> dict[str, str]:
+    """Every IANA name, by its lower-case form."""
+    return {name.lower(): name for name in (_FOLDER / "zones").read_text(encoding="utf-8").split()}
+
+
+@cache
+def places() -> dict[str, Place]:
+    """The zones that people live in, in zone.tab's order."""
+    lines = (_FOLDER / "zoneinfo" / "zone.tab").read_text(encoding="utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return {row[2]: Place(row[0], row[1].startswith("-")) for row in rows}
+
+
+@cache
+def _links() -> dict[str, str]:
+    lines = (_FOLDER / "zoneinfo" / "tzdata.zi").read_text(encoding="utf-8").splitlines()
+    return {line.split()[2]: line.split()[1] for line in lines if line.startswith("L ")}
+
+
+def current_name(name: str) -> str:
+    """Asia/Kolkata for Asia/Calcutta."""
+    return name if name in places() else _links().get(name, name)
+
+
+def place_of(name: str) -> Place | None:
+    return places().get(current_name(name))
+
+
+def is_zone(name: str) -> bool:
+    return zone_names().get(name.lower()) == name or bool(_OFFSET.fullmatch(name))
+
+
+@cache
+def load_zone(name: str) -> tzinfo:
+    """The zone for an IANA name or an offset such as UTC+05:30; check `is_zone` first."""
+    if match := _OFFSET.fullmatch(name):
+        offset = timedelta(hours=int(match[2]), minutes=int(match[3]))
+        return timezone(-offset if match[1] == "-" else offset)
+    with (_FOLDER / "zoneinfo" / zone_names()[name.lower()]).open("rb") as file:
+        return ZoneInfo.from_file(file, key=name)
+
+
+def offset_name(offset: timedelta) -> str:
+    hours, minutes = divmod(abs(offset) // _MINUTE, 60)
+    return f"UTC{'-' if offset < timedelta() else '+'}{hours:02}:{minutes:02}" if offset else "UTC"
+
+
+@cache
+def fixed(offset: timedelta | None) -> timezone:
+    return timezone(offset) if offset else UTC
+
+
+def spell(instant: datetime, zone: tzinfo) -> datetime:
+    """The instant at the zone's offset. With a fixed offset it compares, subtracts and pickles truly."""
+    local = instant.astimezone(zone)
+    return local.replace(tzinfo=fixed(local.utcoffset()), fold=0)
+
+
+def instants(wall: datetime, zone: tzinfo) -> dict[str, datetime]:
+    """What a wall time means: one instant, or two where a clock change skipped or repeated it."""
+    before, after = zone.utcoffset(wall), zone.utcoffset(wall.replace(fold=1))
+    first = wall.replace(tzinfo=fixed(before))
+    if before == after:
+        return {"only": first}
+    second = wall.replace(tzinfo=fixed(after))
+    if first < second:
+        return {"first": first, "second": second}
+    return {"later": spell(first, zone), "earlier": spell(second, zone)}
+
+
+def behaviour(name: str, now: datetime) -> tuple[timedelta | None, ...]:
+    """Offsets through the coming year: zones that share them need not be told apart."""
+    zone = load_zone(name)
+    return tuple((now + timedelta(weeks=week)).astimezone(zone).utcoffset() for week in range(53))
+
+
+def distinct(names: list[str], now: datetime) -> list[str]:
+    """The first of each group of zones that keep the same time."""
+    if len(names) < 2:
+        return names
+    groups: dict[object, str] = {}
+    for name in names:
+        groups.setdefault(behaviour(name, now), name)
+    return list(groups.values())
+
+
+def zones_meant(said: str) -> list[str]:
+    """The zones that a name, abbreviation, offset or country code can mean, likeliest first.
+
+    Several may be joined by spaces. The list is empty if one is unknown.
+    """
+    conventions = table("policy", "zones.toml")
+    found: list[str] = []
+    for word in said.split():
+        if meanings := conventions["abbreviations"].get(word.upper()):
+            found += [meaning.partition("@")[0] for meaning in meanings]
+        elif match := _OFFSET.fullmatch(word):
+            found.append(offset_name(load_zone(match[0]).utcoffset(None) or timedelta()))
+        elif len(word) == 2 and (inside := country_zones(word)):
+            found += inside
+        elif word.lower() in zone_names():
+            found.append(zone_names()[word.lower()])
+        else:
+            return []
+    return list(dict.fromkeys(found))
+
+
+def country_zones(country: str) -> list[str]:
+    leading = table("policy", "zones.toml")["countries"].get(country, [])
+    return list(dict.fromkeys(leading + [name for name, at in places().items() if at.country == country]))

@@ -1,0 +1,348 @@
+"""The functions that a rule's expression may call. One that returns None refuses the match."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._core.zones import offset_name
+from timereader.parts import Part
+
+BUILDERS: dict[str, Callable[..., Any]] = {}
+_MAX_AMOUNT = 10**9
+_MAX_COUNT = 1000
+# Units that languages have words for, as multiples of a unit of the tree.
+_MULTIPLES: dict[str, tuple[int, p.Unit]] = {"fortnight": (2, "week"), "night": (1, "day")}
+
+
+class Refused(Exception):
+    """The words fit a rule's pattern but not its meaning."""
+
+
+class Digits(int):
+    """A number that remembers how many digits it was written with."""
+
+    width: int
+
+
+def builder(function: Callable[..., Any]) -> Callable[..., Any]:
+    BUILDERS[function.__name__.rstrip("_")] = function
+    return function
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise Refused
+
+
+def _unit(amount: float, unit: Any) -> tuple[float, p.Unit]:
+    times, base = _MULTIPLES.get(unit, (1, unit))
+    return amount * times, base
+
+
+def _count(number: float) -> int:
+    _require(number == int(number) and 1 <= number <= _MAX_COUNT)
+    return int(number)
+
+
+def _plain(number: int | None) -> int | None:
+    return None if number is None else int(number)
+
+
+BUILDERS.update(
+    now=p.Now, earlier=p.Earlier, weekday=p.Weekday, weekend=p.Weekend, day_part=p.DayPart, named=p.Named,
+    clock_of=p.ClockOf, portion=p.Portion, amend=tree.amend, size=tree.size,
+)  # fmt: skip
+
+
+@builder
+def decimal(whole: int, fraction: Digits) -> float:
+    return float(whole + fraction / 10**fraction.width)
+
+
+@builder
+def date(year: int | None = None, month: int | None = None, day: int | None = None) -> Part:
+    if year is not None and year > 9999:
+        return p.Unclear("out_of_range")
+    if not (1 <= (1 if month is None else month) <= 12 and 1 <= (1 if day is None else day) <= 31):
+        return p.Unclear("no_such_date")
+    return p.Date(_plain(year), _plain(month), _plain(day))
+
+
+@builder
+def numeric(first: int, second: int, third: int | None = None) -> Part:
+    if third is not None and third > 9999:
+        return p.Unclear("out_of_range")
+    return p.NumericDate((int(first), int(second)) if third is None else (int(first), int(second), int(third)))
+
+
+@builder
+def numbered(unit: Any, number: int) -> Part:
+    most = {"week": 53, "quarter": 4, "fiscal_quarter": 4, "half_year": 2, "century": 99}.get(unit)
+    _require(1 <= number <= most if most else unit in ("fiscal_year", "decade") and number <= 9999)
+    _require(unit != "decade" or number % 10 == 0)
+    return p.Numbered(unit, int(number))
+
+
+@builder
+def clock(hour: int, minute: int | None = None, second: int | None = None, latest: int = 24) -> Part:
+    """A leading zero or an hour past 12 is a 24-hour time. `latest` admits 25時 and its kind."""
+    if hour > latest or (minute or 0) > 59 or (second or 0) > 59 or (hour == latest == 24 and minute):
+        return p.Unclear("no_such_time")
+    is_24h = not 1 <= hour <= 12 or (hour < 10 and getattr(hour, "width", 1) == 2)
+    return p.Clock(int(hour), _plain(minute), _plain(second), "24h" if is_24h else None)
+
+
+@builder
+def military(number: Digits) -> Part:
+    """930 or 1530. Four digits are a 24-hour time, but for 1000 to 1259, which are written either way."""
+    hour, minute = divmod(number, 100)
+    _require(hour <= 24 and minute < 60)
+    return p.Clock(hour, minute, meridiem=None if 1 <= hour <= 12 and len(str(int(number))) == number.width else "24h")
+
+
+@builder
+def as_24h(time: Part) -> Part:
+    return replace(time, meridiem="24h") if isinstance(time, p.Clock) and not time.meridiem else time
+
+
+@builder
+def am_pm(time: Part, meridiem: Any) -> Part:
+    if not isinstance(time, p.Clock) or meridiem is None:
+        return time
+    _require(time.meridiem in (None, "24h"))
+    if 1 <= time.hour <= 12:
+        return p.Clock(time.hour, time.minute, time.second, meridiem)
+    return time if time.hour < 24 and (time.hour > 12) == (meridiem == "pm") else p.Unclear("no_such_time")
+
+
+@builder
+def minutes_past(time: Part, minutes: int) -> Part:
+    """Ten past four is (4, 10), and a quarter to four is (4, -15)."""
+    if time == p.DayPart("midnight"):
+        time = p.Clock(24, meridiem="24h")
+    if not isinstance(time, p.Clock) or time.minute or not 0 < abs(minutes) < 60:
+        raise Refused
+    if time.meridiem is None:
+        hour, minute = divmod(time.hour * 60 + minutes, 60)
+        return p.Clock(hour or 12, minute)
+    hour = time.hour if time.meridiem == "24h" else time.hour % 12 + 12 * (time.meridiem == "pm")
+    hour, minute = divmod((hour or 24 * (minutes < 0)) * 60 + minutes, 60)
+    return p.Clock(hour, minute, meridiem="24h")
+
+
+@builder
+def rel(unit: Any, offset: int) -> Part:
+    _require(abs(offset) <= _MAX_COUNT)
+    if unit == "night":
+        return p.Within((p.Rel("day", offset), p.DayPart("tonight")))
+    if unit == "fortnight":
+        return p.Stretch(p.Now(), p.Duration(2, "week"), -1 if offset < 0 else 1)
+    return p.Rel(unit, int(offset))
+
+
+@builder
+def is_current(part: Part) -> bool:
+    """For conditions: whether the part is this week, this month or the like."""
+    return isinstance(part, p.Rel) and part.offset == 0
+
+
+@builder
+def this_time(relative: Part, anchor: Part | None = None) -> Part:
+    """This time next week: the present moment, or `anchor`, moved by the units of a relative time."""
+    if not isinstance(relative, p.Rel) or not relative.offset or relative.unit == "weekend":
+        raise Refused
+    moved = p.Shift(
+        anchor or p.Now(), p.Duration(abs(relative.offset), relative.unit), 1 if relative.offset > 0 else -1
+    )
+    return moved if anchor or tree.UNIT_DAYS[relative.unit] > 7 else p.Within((moved, p.ClockOf(p.Now())))
+
+
+@builder
+def step(which: Any, part: Part, count: int = 1, anchor: Part | None = None) -> Part:
+    return p.Step(which, part, _count(count), anchor)
+
+
+@builder
+def nth(n: int, what: Any, count: int = 1) -> Part:
+    _require(0 < abs(n) <= 366)
+    amount, what = _unit(count, what) if isinstance(what, str) else (count, what)
+    return p.Nth(int(n), what, _count(amount))
+
+
+@builder
+def enclosing(unit: Any, of: Part) -> Part:
+    _require(unit not in _MULTIPLES)
+    return p.Enclosing(unit, of)
+
+
+@builder
+def duration(amount: float, unit: Any) -> Part:
+    amount, unit = _unit(amount, unit)
+    _require(amount <= _MAX_AMOUNT)
+    return p.Duration(float(amount), unit)
+
+
+@builder
+def plus(larger: Part, smaller: Part) -> Part:
+    """A compound length. Its units must fall: 2 hours 30 minutes."""
+    if not isinstance(larger, p.Duration) or not isinstance(smaller, p.Duration):
+        raise Refused
+    if larger.plus:
+        return replace(larger, plus=plus(larger.plus, smaller))
+    _require(tree.UNIT_DAYS[larger.unit] > tree.UNIT_DAYS[smaller.unit])
+    return replace(larger, plus=smaller)
+
+
+@builder
+def and_fraction(length: Part, fraction: float) -> Part:
+    """An hour and a half."""
+    if not isinstance(length, p.Duration) or length.plus:
+        raise Refused
+    return replace(length, amount=length.amount + fraction)
+
+
+@builder
+def days_in(length: Part) -> float:
+    """For conditions: roughly how many days a length lasts."""
+    plain = tree.core(length)
+    if not isinstance(plain, p.Duration):
+        raise Refused
+    return tree.length_in_days(plain)
+
+
+def _measured(kind: type[p.Shift | p.Stretch], anchor: Part, length: Part, sign: Any) -> Part:
+    if isinstance(length, p.Approx):
+        return approx(_measured(kind, anchor, length.part, sign))  # type: ignore[no-any-return]
+    if isinstance(length, p.OneOf | p.Several):
+        return type(length)(tuple(_measured(kind, anchor, each, sign) for each in length.parts))
+    if isinstance(anchor, p.Zoned | p.Approx):
+        return replace(anchor, part=_measured(kind, anchor.part, length, sign))
+    if not isinstance(length, p.Duration):
+        raise Refused
+    if kind is p.Shift and length.unit == "weekend":
+        counted_from = None if isinstance(anchor, p.Now) else anchor
+        return p.Step("coming" if sign > 0 else "past", p.Weekend(), _count(length.amount), counted_from)
+    return kind(anchor, length, sign)
+
+
+@builder
+def shift(anchor: Part, by: Part, sign: int = 1) -> Part:
+    return _measured(p.Shift, anchor, by, sign)
+
+
+@builder
+def stretch(anchor: Part, length: Part, sign: int = 1) -> Part:
+    return _measured(p.Stretch, anchor, length, sign)
+
+
+@builder
+def beside(anchor: Part, unit: Any, sign: int) -> Part:
+    """The day, week or hour just before (-1) or after (1) a time."""
+    if unit == "night":
+        return tree.within(beside(anchor, "day", sign), p.DayPart("tonight"))
+    length = duration(1, unit)
+    if unit in ("day", "business_day"):
+        return _measured(p.Shift, p.Enclosing("day", anchor), length, sign)
+    if unit == "weekend":
+        return _measured(p.Shift, anchor, length, sign)
+    if tree.length_in_days(length) < 1:
+        return _measured(p.Stretch, p.Bound("after", anchor) if sign > 0 else anchor, length, sign)
+    day = p.Enclosing("day", anchor)
+    rolling = p.Stretch(p.Bound("after", day) if sign > 0 else day, length, sign)
+    if isinstance(anchor, p.Earlier) and unit != "fortnight":
+        return p.Shift(p.Enclosing(unit, anchor), length, 1 if sign > 0 else -1)
+    return rolling
+
+
+@builder
+def range_(start: Part, end: Part) -> Part:
+    """A zone or an "about" said of one end covers both."""
+    if isinstance(end, p.Approx) or (isinstance(end, p.Zoned) and not isinstance(start, p.Zoned)):
+        return replace(end, part=range_(start, end.part))
+    if isinstance(start, p.Approx) or (isinstance(start, p.Zoned) and not isinstance(end, p.Zoned)):
+        return replace(start, part=range_(start.part, end))
+    if isinstance(start, p.Zoned) and isinstance(end, p.Zoned) and start.zone == end.zone:
+        return replace(start, part=range_(start.part, end.part))
+    return p.Range(start, end)
+
+
+@builder
+def bound(side: Any, anchor: Part) -> Part:
+    if isinstance(anchor, p.Zoned | p.Approx):
+        return replace(anchor, part=bound(side, anchor.part))
+    return p.Bound(side, anchor)
+
+
+@builder
+def within(*pieces: Part | None) -> Part:
+    whole = tree.within(*pieces)
+    said = tree.factors(tree.core(whole))
+    kinds = [type(piece) for piece in said]
+    _require(len(said) <= 12 and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
+    return whole
+
+
+@builder
+def every(unit: Any, interval: float = 1) -> Part:
+    if unit == "night":
+        return p.Within((p.Every("day", _count(interval)), p.DayPart("night")))
+    amount, unit = _unit(interval, unit)
+    return p.Every(unit, _count(amount))
+
+
+@builder
+def every_length(length: Part) -> Part:
+    """Every 90 minutes; every half hour."""
+    if not isinstance(length, p.Duration):
+        return p.Unclear("vague")
+    if length.plus is None and length.amount == int(length.amount):
+        return every(length.unit, length.amount)  # type: ignore[no-any-return]
+    days = tree.length_in_days(length)
+    if length.unit == "year":
+        return p.Every("month", _count(round(days / 365 * 12, 3)))
+    return p.Every("minute", _count(round(days * 1440, 3))) if days < 1 else p.Unclear("unsupported")
+
+
+@builder
+def times(repeat: Part, count: int) -> Part:
+    """A recurrence that stops after `count` occurrences."""
+    return tree.rewrite(repeat, lambda at: replace(at, count=_count(count)) if isinstance(at, p.Every) else None)
+
+
+@builder
+def several(*items: Part) -> Part:
+    flat = tuple(each for item in items for each in (item.parts if isinstance(item, p.Several) else (item,)))
+    _require(len(flat) <= 31)
+    return p.Several(flat)
+
+
+@builder
+def one_of(*options: Part) -> Part:
+    return p.OneOf(options)
+
+
+@builder
+def zoned(part: Part, zone: str, stated: bool = True) -> Part:
+    if isinstance(part, p.Approx):
+        return p.Approx(zoned(part.part, zone, stated))
+    _require(not isinstance(part, p.Zoned))
+    return p.Zoned(part, zone, stated)
+
+
+@builder
+def offset(sign: int, hours: int, minutes: int | None = None) -> str:
+    _require(hours <= 14 and (minutes or 0) in (0, 15, 30, 45))
+    return offset_name(sign * timedelta(hours=hours, minutes=minutes or 0))
+
+
+@builder
+def approx(part: Part) -> Part:
+    return part if isinstance(part, p.Approx) else p.Approx(part)
+
+
+@builder
+def unclear(reason: Any, part: Part | None = None) -> Part:
+    return p.Unclear(reason, part)

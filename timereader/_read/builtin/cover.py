@@ -1,0 +1,54 @@
+"""Choosing the widest cover of an island, keeping real ties."""
+
+from timereader._read.builtin.chart import Item
+from timereader._read.builtin.tokens import UNSPACED, Tokens
+from timereader.parts import Unclear
+
+_JOINERS = frozenset("./-:,_")
+# A token covered outweighs a mention saved, which outweighs any number of weak rules.
+_TOKEN_SCORE = 300
+_MENTION_SCORE = 200
+# Of "at 4" and "4 pm", the one that does not owe its width to a small word wins.
+_SMALL_WORD_SCORE = 50
+
+
+def widest_cover(items: list[Item], tokens: Tokens, wanted: frozenset[str]) -> list[list[Item]]:
+    """The best row of items that do not overlap. Each entry holds the items that tie for one stretch."""
+    ties: dict[tuple[int, int], list[Item]] = {}
+    for item in items:
+        if not item.kind.isdisjoint(wanted):
+            ties.setdefault((item.first, item.stop), []).append(item)
+    best: list[tuple[int, int, list[list[Item]]]] = [(0, 0, [])]
+    for (first, stop), tied in ties.items():  # in order of `stop`, as the chart made them
+        if _cuts_a_word(tokens, first) or _cuts_a_word(tokens, stop):
+            continue
+        if len(tied) > 1:
+            least = min(map(_rank, tied))
+            tied = [item for item in tied if _rank(item) == least]
+        _, score, row = next(entry for entry in reversed(best) if entry[0] <= first)
+        score += (stop - first) * _TOKEN_SCORE - _MENTION_SCORE - tied[0].cost
+        if tied[0].children and tied[0].children[0].value is True and "not_time" not in tied[0].kind:
+            score -= _SMALL_WORD_SCORE
+        if score > best[-1][1]:
+            best.append((stop, score, [*row, tied]))
+    return best[-1][2]
+
+
+def _rank(item: Item) -> tuple[bool, bool, int]:
+    """Of items over the same words, one listed as no time wins, then one that was understood."""
+    return "not_time" not in item.kind, isinstance(item.value, Unclear), item.cost
+
+
+def _cuts_a_word(tokens: Tokens, boundary: int) -> bool:
+    """Whether a boundary falls inside something like A320, 10.12.20.26 or 202-555-0143."""
+    if not tokens.is_glued(boundary):
+        return False
+    words = tokens.words
+    left, right = words[boundary - 1], words[boundary]
+    if left.isalnum() and right.isalnum():
+        return not (UNSPACED.match(left) or UNSPACED.match(right))
+    if "_" in (left, right):
+        return (left + right).strip("_").isdigit()
+    if right in _JOINERS:
+        return left.isdigit() and tokens.is_glued(boundary + 1) and words[boundary + 1].isdigit()
+    return left in _JOINERS and right.isdigit() and tokens.is_glued(boundary - 1) and words[boundary - 2].isdigit()

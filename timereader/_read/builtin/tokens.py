@@ -1,0 +1,51 @@
+"""Splitting folded text into tokens that remember where they came from."""
+
+import re
+
+from timereader._read.builtin.folding import cluster_end
+
+# Chinese and Japanese have no spaces, so each character is a token and words may overlap.
+_UNSPACED = "\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+_TOKEN = re.compile(rf"[0-9]+|[^\W\d_{_UNSPACED}]+|\0+|\S")
+_ASCII_TOKEN = re.compile(r"[a-z]+|[0-9]+|\0+|\S")
+UNSPACED = re.compile(f"[{_UNSPACED}]")
+SENTENCE_ENDS = frozenset(".!?;。")
+
+
+def split(folded: str) -> list[str]:
+    return (_ASCII_TOKEN if folded.isascii() else _TOKEN).findall(folded)
+
+
+class Tokens:
+    """The words of a text. Offsets are into the folded text; `span` maps them back."""
+
+    __slots__ = ("_origins", "folded", "starts", "text", "words")
+
+    def __init__(self, text: str, folded: str, origins: list[int] | None, words: list[str]) -> None:
+        self.text, self.folded, self._origins, self.words = text, folded, origins, words
+        self.starts: list[int] = []
+        position = 0
+        for word in words:
+            position = folded.find(word, position)
+            self.starts.append(position)
+            position += len(word)
+
+    def end(self, index: int) -> int:
+        return self.starts[index] + len(self.words[index])
+
+    def is_glued(self, index: int) -> bool:
+        """Whether the token follows the one before it with no space."""
+        return 0 < index < len(self.words) and self.starts[index] == self.end(index - 1)
+
+    def starts_line(self, index: int) -> bool:
+        return 0 < index < len(self.words) and "\n" in self.folded[self.end(index - 1) : self.starts[index]]
+
+    def span(self, first: int, stop: int) -> tuple[int, int]:
+        start, end = self.starts[first], self.end(stop - 1)
+        if self._origins is None:
+            return start, end
+        return self._origins[start], cluster_end(self.text, self._origins[end - 1])
+
+    def quote(self, first: int, stop: int) -> str:
+        start, end = self.span(first, stop)
+        return self.text[start:end]
