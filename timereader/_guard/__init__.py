@@ -1,0 +1,1 @@
+"""Stage 2: the clock and the zone guard."""

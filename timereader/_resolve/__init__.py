@@ -1,0 +1,1 @@
+"""Stage 3: parts to every time that they allow."""

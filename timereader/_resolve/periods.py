@@ -1,0 +1,162 @@
+"""Parts of a period, and the period around a time."""
+
+from datetime import date, datetime, timedelta
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._resolve import cycles, units
+from timereader._resolve.candidate import DAY, Candidate, Scene, Unresolvable
+from timereader._resolve.conventions import defaults
+
+_MAX_DAYS = 3700
+
+
+def of_nth(part: p.Nth, scene: Scene) -> list[Candidate]:
+    if scene.frame:
+        low, high = scene.frame
+        found = [_nth(part, low, high, scene)]
+    elif tree.cycle(part) == 30:
+        found = [
+            *cycles.monthly(
+                scene,
+                repr(part),
+                lambda year, month: _nth(part, *units.months(scene, date(year, month, 1), "month").window, scene),
+            )
+        ]
+    else:
+        found = [
+            *cycles.yearly(
+                scene,
+                repr(part),
+                lambda year: _nth(part, *units.months(scene, date(year, 1, 1), "year").window, scene),
+            )
+        ]
+    if not any(found):
+        raise Unresolvable("no_such_date")
+    return list(filter(None, found))
+
+
+def _nth(part: p.Nth, low: datetime, high: datetime, scene: Scene) -> Candidate | None:
+    what = part.what
+    if isinstance(what, str) and (what in units.SECONDS or (what == "week" and part.count > 1)):
+        return _measured_from_an_end(part, what, low, high, scene)
+    pieces = _pieces(what, low.date(), high.date(), scene)
+    ordered = pieces if part.n > 0 else pieces[::-1]
+    chosen = sorted(ordered[abs(part.n) - 1 :][: part.count])
+    if len(chosen) < part.count:
+        return None
+    grain = units.GRAINS[what] if isinstance(what, str) else "day"
+    is_whole = part.count == 1 and what != "weekend"
+    return scene.days(chosen[0][0], chosen[-1][1], grain, "point" if is_whole else "span")
+
+
+def _measured_from_an_end(part: p.Nth, unit: p.Unit, low: datetime, high: datetime, scene: Scene) -> Candidate | None:
+    sign, edge = (1, low) if part.n > 0 else (-1, high)
+    skipped = abs(part.n) - 1
+    start, end = sorted(units.step(scene, edge, p.Duration(n, unit), sign) for n in (skipped, skipped + part.count))
+    return Candidate(start, end, units.GRAINS[unit], {}, "span") if low <= start and end <= high else None
+
+
+def _pieces(what: p.Weekday | p.Unit, first: date, stop: date, scene: Scene) -> list[tuple[date, date]]:
+    if isinstance(what, str) and what in units.MONTHS:
+        length = units.MONTHS[what]
+        count = ((stop.year - first.year) * 12 + stop.month - first.month) // length
+        return [(units.add_months(first, n * length), units.add_months(first, (n + 1) * length)) for n in range(count)]
+    if (stop - first).days > _MAX_DAYS:
+        raise Unresolvable("out_of_range")
+    days = [first + n * DAY for n in range((stop - first).days)]
+    if what == "week":
+        # As in ISO 8601, a week belongs to the period that holds most of it.
+        middle = (scene.week.first_day + 3) % 7
+        return [(day - 3 * DAY, day + 4 * DAY) for day in days if day.weekday() == middle]
+    if what == "weekend":
+        weekend = scene.week.weekend
+        return [(day, day + len(weekend) * DAY) for day in days if day.weekday() == weekend[0]]
+    if what == "business_day":
+        days = [day for day in days if units.is_business_day(scene, day)]
+    elif isinstance(what, p.Weekday):
+        days = [day for day in days if day.isoweekday() == what.day]
+    return [(day, day + DAY) for day in days]
+
+
+def of_portion(part: p.Portion, scene: Scene) -> list[Candidate]:
+    wholes = scene.resolve(part.of, scene)
+    if part.which not in ("rest", "so_far"):
+        return [_portion(part.which, whole, scene) for whole in wholes]
+    now = scene.now
+    found = []
+    for whole in wholes:
+        start, end = whole.window
+        if start <= now < end:
+            start, end = (now, end) if part.which == "rest" else (start, now)
+            found.append(whole._replace(start=start, end=end, kind="span", grain=units.finer(whole.grain, "day")))
+    return found or wholes
+
+
+def _portion(which: str, whole: Candidate, scene: Scene) -> Candidate:
+    start, end = whole.window
+    first, days = start.date(), (end.date() - start.date()).days
+    shares = defaults()["portions"]
+    if days <= 1:
+        low, high = shares["day" if whole.grain == "day" else "hours"][which]
+        start, end = (
+            scene.later(start, timedelta(minutes=round((end - start).total_seconds() * share / 60)))
+            for share in (low, high)
+        )
+        piece = Candidate(start, end, "hour", {})
+    elif whole.grain == "week" and days == 7:
+        # People split the working week, whichever day their calendar starts on.
+        monday = units.week_start(first + 3 * DAY, 0)
+        low, high = shares["week"][which]
+        piece = scene.days(monday + low * DAY, min(monday + high * DAY, end.date()))
+    else:
+        low, high = shares["longer"][which]
+        if days >= 80 and first.day == 1:
+            count = round(days / 30.44)
+            stops = [units.add_months(first, round(count * share)) for share in (low, high)]
+            is_even = count * (high - low) % 1 < 0.01 or count * (high - low) % 1 > 0.99
+            if is_even:
+                return _finished(scene.days(stops[0], stops[1], "month"), which, whole, scene)
+        length = 30 if whole.grain == "month" and days <= 31 else days
+        low_day, high_day = (
+            round(length * low),
+            days if high == 1 else max(round(length * high), round(length * low) + 1),
+        )
+        piece = scene.days(first + min(low_day, days - 1) * DAY, first + high_day * DAY)
+    return _finished(piece, which, whole, scene)
+
+
+def _finished(piece: Candidate, which: str, whole: Candidate, scene: Scene) -> Candidate:
+    start, end = whole.window
+    halfway = start + (end - start) / 2
+    middle = scene.midnight(halfway.date()) if end - start > 2 * DAY else scene.later(halfway, timedelta())
+    return piece._replace(
+        picks=whole.picks | {("portion", which): which},
+        kind="span",
+        edge={"start": start, "end": end, "middle": middle}.get(which),
+        approximate=not which.endswith("half"),
+    )
+
+
+def of_enclosing(part: p.Enclosing, scene: Scene) -> list[Candidate]:
+    found = []
+    for inner in scene.resolve(part.of, scene):
+        edge = inner.start or inner.window[1]
+        start, end = edge, inner.end or edge
+        if part.unit == "weekend":
+            around = _weekend_of(start.date(), tree.holds(part.of, p.Named), scene)
+        else:
+            around = units.unit_around(scene, part.unit, start)
+        if end - start > around.window[1] - around.window[0]:
+            around = inner
+        found.append(around._replace(picks=inner.picks | around.picks, zone=inner.zone))
+    return found
+
+
+def _weekend_of(day: date, is_holiday: bool, scene: Scene) -> Candidate:
+    """The nearest weekend. A holiday within two days of it makes it a long one."""
+    weekend = units.weekend_from(scene, day - 2 * DAY)
+    first, stop = (edge.date() for edge in weekend.window)
+    if is_holiday and first - 2 * DAY <= day <= stop:
+        return scene.days(min(first, day), max(stop, day + DAY), "day", "span")
+    return weekend

@@ -1,0 +1,276 @@
+"""Recurrences as RFC 5545 rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from itertools import islice, product
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._core.rrules import wall_times
+from timereader._resolve import holiday_dates, units
+from timereader._resolve.candidate import DAY, Candidate, Picks, Scene, Unresolvable, joined, without
+from timereader._resolve.conventions import DAY_SECONDS
+from timereader._resolve.times_of_day import Slot, place, slots
+
+_DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+_FREQUENCIES = {
+    "second": "SECONDLY",
+    "minute": "MINUTELY",
+    "hour": "HOURLY",
+    "day": "DAILY",
+    "week": "WEEKLY",
+}
+_MAX_LISTED_TIMES = 4
+
+
+@dataclass
+class _Days:
+    """The days that a rule falls on."""
+
+    frequency: str
+    interval: int
+    by: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, key: str, *values: object) -> None:
+        self.by[key] = list(dict.fromkeys([*self.by.get(key, []), *map(str, values)]))
+
+    def text(self, interval: int) -> str:
+        rules = [f"FREQ={self.frequency}", *[f"INTERVAL={interval}"] * (interval > 1)]
+        return ";".join(rules + [f"{key}={','.join(values)}" for key, values in self.by.items()])
+
+
+def of_recurrence(pieces: Sequence[p.Part], scene: Scene) -> list[Candidate]:
+    everies = sorted(
+        (piece for piece in pieces if isinstance(piece, p.Every)),
+        key=lambda every: tree.UNIT_DAYS[every.unit],
+    )
+    days = _frequency(everies, scene)
+    rest = [piece for piece in pieces if not isinstance(piece, p.Every)]
+    times = [piece for piece in rest if tree.is_time_of_day(piece)]
+    limits = [piece for piece in rest if piece not in times and not _add_days(days, piece, scene)]
+    count = next((every.count for every in everies if every.count), None)
+    found = [
+        made
+        for low, high, picks in _limits(limits, scene)
+        for row in _time_rows(times, scene)
+        if (made := _candidate(days, row, (low, high), count, picks, scene))
+    ]
+    if not found:
+        raise Unresolvable("end_before_start")
+    return found
+
+
+def _frequency(everies: list[p.Every], scene: Scene) -> _Days:
+    first = everies[0]
+    if first.unit in ("business_day", "weekend"):
+        if first.unit == "business_day" and first.interval > 1:
+            raise Unresolvable("unsupported")
+        days = _Days("WEEKLY", everies[-1].interval)
+    elif first.unit in units.MONTHS:
+        months = units.MONTHS[first.unit] * first.interval
+        is_yearly = units.MONTHS[first.unit] >= 12
+        days = _Days("YEARLY", months // 12) if is_yearly else _Days("MONTHLY", months)
+    else:
+        days = _Days(_FREQUENCIES[first.unit], first.interval)
+    for every in everies:
+        if every.unit in ("business_day", "weekend"):
+            weekend = scene.week.weekend
+            days.add(
+                "BYDAY",
+                *(_DAY_CODES[day] for day in range(7) if (day in weekend) == (every.unit == "weekend")),
+            )
+        elif every is not first and every.unit == "week" and days.frequency == "WEEKLY":
+            days.interval = max(days.interval, every.interval)
+        elif every is not first and (every.interval > 1 or tree.UNIT_DAYS[every.unit] > 7):
+            raise Unresolvable("unsupported")
+    return days
+
+
+def _add_days(days: _Days, piece: p.Part, scene: Scene) -> bool:
+    """Adds a piece that says which days; False for one that says from when or until when."""
+    is_long = days.frequency in ("MONTHLY", "YEARLY")
+    match piece:
+        case p.Several():
+            if not all(_add_days(days, each, scene) for item in piece.parts for each in tree.factors(item)):
+                raise Unresolvable("unsupported")
+            if len(days.by.get("BYMONTH", ())) > 1 and len(days.by.get("BYMONTHDAY", ())) > 1:
+                raise Unresolvable("unsupported")
+        case p.Weekday():
+            days.add("BYDAY", _DAY_CODES[piece.day - 1])
+        case p.Weekend():
+            days.add("BYDAY", *(_DAY_CODES[day] for day in scene.week.weekend))
+        case p.Range(start=p.Weekday(day=first), end=p.Weekday(day=last)):
+            days.add("BYDAY", *(_DAY_CODES[(first - 1 + n) % 7] for n in range((last - first) % 7 + 1)))
+        case p.Date(year=None, month=None, day=int(day)) if is_long:
+            days.add("BYMONTHDAY", day)
+        case p.Date(year=None, month=int(month)) if days.frequency == "YEARLY":
+            days.add("BYMONTH", month)
+            if piece.day:
+                days.add("BYMONTHDAY", piece.day)
+        case p.Named() if days.frequency == "YEARLY":
+            rules = (
+                holiday_dates.rules_for(piece.name, scene.locale.region) if piece.name in holiday_dates.rules() else {}
+            )
+            fixed = holiday_dates.fixed_date(next(iter(rules.values()))) if len(rules) == 1 else None
+            if fixed is None:
+                raise Unresolvable("unsupported")
+            _add_days(days, p.Date(None, *fixed), scene)
+        case p.Nth(count=1) if is_long:
+            _add_nth(days, piece, scene)
+        case p.Nth() | p.Portion() | p.NumericDate(numbers=(_, _)) if is_long:
+            raise Unresolvable("unsupported")
+        case _:
+            return False
+    return True
+
+
+def _add_nth(days: _Days, piece: p.Nth, scene: Scene) -> None:
+    if abs(piece.n) > (5 if isinstance(piece.what, p.Weekday) else 31 if piece.what == "day" else 20):
+        raise Unresolvable("no_such_date")
+    if isinstance(piece.what, p.Weekday):
+        days.add("BYDAY", f"{piece.n}{_DAY_CODES[piece.what.day - 1]}")
+    elif piece.what == "day":
+        days.add("BYMONTHDAY" if days.frequency == "MONTHLY" else "BYYEARDAY", piece.n)
+    elif piece.what == "business_day":
+        days.add("BYDAY", *(code for day, code in enumerate(_DAY_CODES) if day not in scene.week.weekend))
+        days.add("BYSETPOS", piece.n)
+    else:
+        raise Unresolvable("unsupported")
+
+
+def _limits(pieces: list[p.Part], scene: Scene) -> list[tuple[datetime, datetime | None, Picks]]:
+    """From when and until when. A recurrence looks ahead, so a limit that is over is not meant."""
+    lengths = [piece for piece in pieces if isinstance(piece, p.Duration)]
+    found: list[tuple[datetime | None, datetime | None, Picks]] = [(None, None, {})]
+    for piece in pieces:
+        if piece in lengths:
+            continue
+        options = scene.resolve(piece, scene)
+        today = scene.midnight(scene.today)
+        options = [each for each in options if (each.end or each.start or today) >= today] or options
+        is_start = tree.size(piece) <= 1 and not isinstance(piece, p.Bound | p.Range)
+        found = [
+            (each.start or low, high if is_start else each.end or high, both)
+            for low, high, picks in found
+            for each in options
+            if (both := joined(picks, without(each.picks, ("deadline",)))) is not None
+        ]
+    limits = []
+    for low, high, picks in found:
+        if low is None or (low < scene.now and (high is None or high > scene.now) and scene.now - low < 31 * DAY):
+            low = scene.now
+        limits.append((low, units.step(scene, low, lengths[0], 1) if lengths else high, picks))
+    return limits
+
+
+def _time_rows(times: list[p.Part], scene: Scene) -> list[tuple[Slot, ...]]:
+    """Each way to read the times of day: a row of one slot, or of several for "at 9 and 5"."""
+    if not times:
+        return [()]
+    listed = next((piece for piece in times if isinstance(piece, p.Several)), None)
+    others = [piece for piece in times if piece is not listed]
+    items = [[*tree.factors(item), *others] for item in listed.parts] if listed else [others]
+    if len(items) > _MAX_LISTED_TIMES and any(len(slots(item, scene)) > 1 for item in items):
+        raise Unresolvable("vague")
+    options = [
+        [slot for slot in slots(item, scene) if slot.picks.get(("midnight", "")) != "end" or slot.start != DAY_SECONDS]
+        for item in items
+    ]
+    return list(product(*options))
+
+
+def _candidate(
+    days: _Days,
+    row: tuple[Slot, ...],
+    limit: tuple[datetime, datetime | None],
+    count: int | None,
+    picks: Picks,
+    scene: Scene,
+) -> Candidate | None:
+    low, high = limit
+    days = _Days(days.frequency, days.interval, dict(days.by))
+    is_short = days.frequency in ("SECONDLY", "MINUTELY", "HOURLY")
+    for slot in row:
+        picks = picks | slot.picks
+    begin = low.replace(tzinfo=None, microsecond=0)
+    if row:
+        _add_times(days, row, is_short)
+        begin = begin.replace(second=0) if is_short else begin
+    elif not is_short:
+        begin = datetime.combine(begin.date(), datetime.min.time())
+    if days.frequency == "MONTHLY" and days.interval in (3, 6) and days.by.keys() & {"BYDAY", "BYMONTHDAY"}:
+        # "The last day of each quarter" counts in the quarter, not from this month.
+        from_end = (days.by.get("BYSETPOS") or days.by.get("BYMONTHDAY") or days.by["BYDAY"])[0].startswith("-")
+        days.add("BYMONTH", *range(days.interval if from_end else 1, 13, days.interval))
+        days.interval = 1
+    if not _can_occur(days):
+        raise Unresolvable("no_such_date")
+    walls = islice(wall_times(days.text(1), begin), 100)
+    first = next((wall for wall in walls if not row or scene.at(wall) >= low.replace(microsecond=0)), None)
+    if first is None or (high and scene.at(first) >= high):
+        return None
+    rule = days.text(days.interval)
+    if days.frequency == "WEEKLY" and days.interval > 1 and len(days.by.get("BYDAY", ())) > 1:
+        rule += f";WKST={days.by['BYDAY'][0] if len(days.by['BYDAY']) == 2 and days.by['BYDAY'][0] == 'SA' else 'MO'}"
+    if count:
+        rule += f";COUNT={count}"
+    elif high:
+        rule += f";UNTIL={(high - timedelta(seconds=1)).astimezone(UTC):%Y%m%dT%H%M%SZ}"
+    occurrence = _first_occurrence(first, row, is_short, scene)
+    is_named = "/" in scene.zone_name
+    start = (
+        f"DTSTART;TZID={scene.zone_name}:{first:%Y%m%dT%H%M%S}"
+        if is_named
+        else f"DTSTART:{first:%Y%m%dT%H%M%S}{'Z' * (scene.zone_name == 'UTC')}"
+    )
+    return occurrence._replace(picks=picks, kind="repeat", edge=None, rrule=f"{start}\nRRULE:{rule}")
+
+
+def _can_occur(days: _Days) -> bool:
+    """dateutil would search to the year 9999 for 30 February."""
+    months, dates = days.by.get("BYMONTH"), days.by.get("BYMONTHDAY")
+    if dates and any(code[0] in "-12345" for code in days.by.get("BYDAY", ())):
+        return False
+    return not (months and dates) or any(
+        units.add_months(date(2000, 1, 31), int(month) - 1).day >= int(day) for month in months for day in dates
+    )
+
+
+def _add_times(days: _Days, row: tuple[Slot, ...], is_short: bool) -> None:
+    if is_short:
+        start, end = row[0].start or 0, row[0].end or DAY_SECONDS
+        if len(row) > 1 or start % 3600 or end % 3600 or start == end:
+            raise Unresolvable("unsupported")
+        step = days.interval if days.frequency == "HOURLY" else 1
+        days.add("BYHOUR", *(hour % 24 for hour in range(start // 3600, end // 3600, step)))
+        if days.frequency == "HOURLY":
+            days.interval = 1
+            days.add("BYMINUTE", 0)
+        elif days.frequency == "MINUTELY" and 60 % days.interval == 0:
+            days.add("BYMINUTE", *range(0, 60, days.interval))
+            days.frequency, days.interval = "HOURLY", 1
+        return
+    starts = sorted({slot.start or 0 for slot in row})
+    if starts[-1] >= DAY_SECONDS and days.by:
+        raise Unresolvable("unsupported")
+    hours, minutes, seconds = (
+        {start // 3600 % 24 for start in starts},
+        {start // 60 % 60 for start in starts},
+        {start % 60 for start in starts},
+    )
+    if len(hours) * len(minutes) * len(seconds) != len(starts) or (len(starts) > 1 and "BYSETPOS" in days.by):
+        raise Unresolvable("unsupported")  # a rule crosses its hours with its minutes
+    for key, values in (("BYHOUR", hours), ("BYMINUTE", minutes), ("BYSECOND", seconds)):
+        days.add(key, *sorted(values))
+
+
+def _first_occurrence(first: datetime, row: tuple[Slot, ...], is_short: bool, scene: Scene) -> Candidate:
+    if is_short:
+        start = scene.at(first)
+        return Candidate(start, scene.later(start, timedelta(minutes=1)), "minute", {})
+    if not row:
+        return scene.day(first.date())
+    seconds = first.hour * 3600 + first.minute * 60 + first.second
+    slot = next(slot for slot in row if (slot.start or 0) % DAY_SECONDS == seconds)
+    return place(slot.moved(seconds - (slot.start or 0)), first.date(), scene, within_day=True)[0]

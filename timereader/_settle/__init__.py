@@ -1,0 +1,1 @@
+"""Stage 4: the policy removes candidates and records why."""
