@@ -1,0 +1,44 @@
+"""Holds every language's data to the notation, and every catalog to the English one."""
+
+import pytest
+
+from timereader._ask.catalog import placeholders, read_catalog
+from timereader._core.data import data_folder
+from timereader._core.locale import Locale
+from timereader._read.builtin import expressions
+from timereader._read.builtin.language import languages, load_language
+from timereader._resolve import holiday_dates
+
+LOCALES = [Locale(code) for code in sorted(languages())] + [
+    Locale(folder.parent.name, None, folder.name) for folder in sorted(data_folder("locales").glob("*/[A-Z][A-Z]"))
+]
+ENGLISH = read_catalog(data_folder("messages") / "en.po").forms
+
+
+@pytest.mark.parametrize("locale", LOCALES, ids=lambda locale: locale.tag)
+def test_every_expression_compiles(locale):
+    grammar = load_language(locale).grammar
+    assert all(callable(rule.build) for rule in grammar.rules)
+    for lines in grammar.phrases.values():
+        for line in lines:
+            assert expressions.compiled(line.expression or "True", (), line.where)() is not None, line.where
+
+
+@pytest.mark.parametrize("language", sorted(languages()))
+def test_every_language_has_a_complete_catalog(language):
+    assert read_catalog(data_folder("messages") / f"{language}.po").forms.keys() == ENGLISH.keys()
+
+
+@pytest.mark.parametrize("path", sorted(data_folder("messages").glob("*.po")), ids=lambda path: path.stem)
+def test_catalogs_keep_the_english_placeholders(path):
+    catalog = read_catalog(path)
+    plural_forms = len({catalog.plural(count) for count in range(200)})
+    for key, forms in catalog.forms.items():
+        assert placeholders(*forms) == placeholders(*ENGLISH[key]), key
+        assert len(forms) == (plural_forms if len(ENGLISH[key]) > 1 else 1), key
+
+
+@pytest.mark.parametrize("name", sorted(holiday_dates.rules()))
+def test_every_holiday_has_a_date(name):
+    for region, rule in holiday_dates.rules()[name].items():
+        assert holiday_dates.holiday_date(rule, 2026, region), (region, rule)

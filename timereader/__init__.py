@@ -1,0 +1,8 @@
+"""Reads the time in a chat message, or asks one short question. Never a silent guess."""
+
+from timereader._chat.conversation import Conversation, aread, read
+from timereader._core.turn import Ask, Mention, Turn, Value
+from timereader._core.version import VERSION as __version__
+from timereader._settle.policy import Policy
+
+__all__ = ["Ask", "Conversation", "Mention", "Policy", "Turn", "Value", "__version__", "aread", "read"]

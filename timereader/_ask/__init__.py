@@ -1,0 +1,1 @@
+"""Stage 5: one question, and the answer to it."""

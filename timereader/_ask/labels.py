@@ -1,0 +1,99 @@
+"""Times and zones as a person reads them, through babel."""
+
+import re
+from datetime import datetime, timedelta
+
+from babel import dates, lists, units
+
+from timereader._ask.catalog import Voice
+from timereader._core import zones
+from timereader._core.locale import Locale, cldr
+from timereader._resolve.candidate import Candidate
+
+_DURATION_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
+_DURATION = re.compile(
+    r"P(?:(#)Y)?(?:(#)M)?(?:(#)W)?(?:(#)D)?(?:T(?:(#)H)?(?:(#)M)?(?:(#)S)?)?".replace("#", r"[\d.]+")
+)
+_PLAIN_SPACES = str.maketrans("\u202f\u2009\u00a0", "   ")
+_MOMENT = timedelta(microseconds=1)
+
+
+def skeleton(pattern: str, instant: datetime, locale: Locale) -> str:
+    return dates.format_skeleton(pattern, instant.replace(tzinfo=None), locale=cldr(locale)).translate(_PLAIN_SPACES)
+
+
+def clock_label(instant: datetime, locale: Locale) -> str:
+    width = "medium" if instant.second else "short"
+    return dates.format_time(instant.time(), width, locale=cldr(locale)).translate(_PLAIN_SPACES)
+
+
+def day_label(instant: datetime, locale: Locale) -> str:
+    return skeleton("yMMMEd", instant, locale)
+
+
+def zone_letters(instant: datetime, zone: str) -> str:
+    """EDT, or the offset for a zone that has no letters."""
+    letters = instant.astimezone(zones.load_zone(zone)).tzname() or ""
+    return letters if letters.isalpha() else zones.offset_name(instant.utcoffset() or timedelta())
+
+
+def label(candidate: Candidate, zone: str, voice: Voice) -> str:
+    if candidate.duration:
+        return _duration_label(candidate.duration, voice.locale)
+    start, end, locale = candidate.start, candidate.end, voice.locale
+    edges = [edge for edge in (start, end) if edge]
+    has_clock = candidate.grain in ("hour", "minute", "second") or any(edge.hour > 1 or edge.minute for edge in edges)
+
+    def spell(instant: datetime) -> str:
+        return (
+            f"{day_label(instant, locale)}, {clock_label(instant, locale)}" if has_clock else day_label(instant, locale)
+        )
+
+    last = edges[-1] if has_clock else edges[-1] - _MOMENT
+    if start is None:
+        text = voice.say("label.before" if has_clock else "label.through", time=spell(last))
+    elif end is None:
+        text = voice.say("label.from", time=spell(start))
+    elif candidate.kind != "span" and candidate.grain in ("month", "year") and not candidate.rrule:
+        text = skeleton("yMMMM" if candidate.grain == "month" else "y", start, locale)
+    elif (last.date() == start.date() and not has_clock) or (
+        has_clock and end - start <= timedelta(hours=1) and candidate.kind != "span"
+    ):
+        text = spell(start)
+    else:
+        text = f"{spell(start)} – {clock_label(last, locale) if last.date() == start.date() else spell(last)}"
+    letters = "/".join(
+        dict.fromkeys(
+            zone_letters(edge, candidate.zone or zone) for edge in (edges if candidate.kind == "span" else edges[:1])
+        )
+    )
+    text = f"{text} {letters}" if has_clock else f"{text} ({letters})"
+    return voice.say("label.repeat", time=text) if candidate.rrule else text
+
+
+def _duration_label(duration: str, locale: Locale) -> str:
+    match = _DURATION.fullmatch(duration)
+    amounts = zip(match.groups() if match else (), _DURATION_UNITS, strict=False)
+    pieces = [
+        units.format_unit(float(n) if "." in n else int(n), f"duration-{unit}", locale=cldr(locale))
+        for n, unit in amounts
+        if n
+    ]
+    return lists.format_list(pieces, locale=cldr(locale))
+
+
+def city_label(zone: str, locale: Locale) -> str:
+    if "/" not in zone:
+        return zone
+    return dates.get_timezone_location(zones.load_zone(zone), locale=cldr(locale), return_city=True)
+
+
+def zone_label(zone: str, now: datetime, locale: Locale) -> str:
+    """A zone with the time there now, which is what people know of their own."""
+    local = zones.spell(now, zones.load_zone(zone))
+    there = f"{skeleton('E', local, locale)} {clock_label(local, locale)}"
+    return f"{city_label(zone, locale)} ({there} {zone_letters(local, zone)})" if "/" in zone else f"{zone} ({there})"
+
+
+def region_label(region: str, locale: Locale) -> str:
+    return str(cldr(locale).territories.get(region, ""))

@@ -1,0 +1,133 @@
+"""Choosing the one question that settles the most."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import NamedTuple
+
+from timereader import parts as p
+from timereader._ask import labels
+from timereader._ask.catalog import Voice
+from timereader._core.turn import Ask, Choice
+from timereader._resolve.candidate import Candidate, Fork
+from timereader._settle.outcome import Outcome, Said
+from timereader._settle.removal import branches
+
+_OFFERED_WHOLE = 4
+_MAX_QUOTE = 120
+_FIRST_EVENING_HOUR = 5
+
+
+class Question(NamedTuple):
+    """An ask, and the candidates behind each of its choices. A "no" has none."""
+
+    ask: Ask
+    groups: list[list[Candidate]]
+
+
+def shown(words: str) -> str:
+    """A person's words, on one line and short enough to quote."""
+    line = " ".join(words.split())
+    return line if len(line) <= _MAX_QUOTE else line[: _MAX_QUOTE - 1] + "…"
+
+
+def _choices(texts: list[str]) -> tuple[Choice, ...]:
+    return tuple(Choice(id=str(number), label=text) for number, text in enumerate(texts, 1))
+
+
+def zone_question(code: str, options: tuple[str, ...], quote: str, now: datetime, voice: Voice) -> Question:
+    code = "ask.zone.narrow" if options else code
+    choices = _choices([labels.zone_label(zone, now, voice.locale) for zone in options])
+    return Question(
+        Ask(
+            about="zone",
+            code=code,
+            question=voice.say(code, len(options), quote=shown(quote)),
+            choices=choices,
+        ),
+        [],
+    )
+
+
+def time_question(index: int, said: Said, outcome: Outcome, zone: str, voice: Voice) -> Question:
+    found = outcome.candidates
+    values = {"quote": shown(said.words or said.reading.quote)}
+    forks = branches(found)
+    groups = [[candidate] for candidate in found]
+    texts = _whole_labels(
+        found[:_OFFERED_WHOLE] if len(found) > _OFFERED_WHOLE and forks else found, forks, zone, voice
+    )
+    if outcome.reason:
+        about, code = "unreadable", _unreadable_code(said, outcome.reason, values, voice)
+        if len(found) > _OFFERED_WHOLE:
+            groups, texts = [], []
+    elif len(found) == 1:
+        about = outcome.doubt or "confirm"
+        code = "ask.reference.none" if about == "reference" else "ask.confirm"
+        values["time"] = texts[0]
+        groups, texts = [found, []], [voice.say("label.yes"), voice.say("label.no")]
+    else:
+        fork = next(iter(forks), ("meaning", ""))
+        if len(found) > _OFFERED_WHOLE and forks:
+            fork = min(forks, key=lambda fork: max(map(len, _split(found, fork, forks[fork]))))
+            groups = _split(found, fork, forks[fork])
+            texts = _group_labels(groups, fork, zone, voice)
+        about, code = fork[0], _code(fork, forks.get(fork, []))
+    ask = Ask(about=about, code=code, question=voice.say(code, 1, **values), choices=_choices(texts), mention=index)
+    return Question(ask, groups)
+
+
+def _unreadable_code(said: Said, reason: str, values: dict[str, str], voice: Voice) -> str:
+    part = said.reading.parts
+    if reason in ("partial", "event", "negated"):
+        if not (isinstance(part, p.Unclear) and part.read and part.unread):
+            return "ask.unreadable.vague"
+        values.update(read=shown(part.read), unread=shown(part.unread))
+    return code if voice.knows(code := f"ask.unreadable.{reason}") else "ask.unreadable"
+
+
+def _code(fork: Fork, taken: list[str]) -> str:
+    about, subject = fork
+    if about == "clock_change":
+        return "ask.clock_change.skipped" if "later" in taken else "ask.clock_change.repeated"
+    if about == "meridiem" and int(subject.partition(":")[0]) % 12 < _FIRST_EVENING_HOUR:
+        return "ask.meridiem.afternoon"
+    return f"ask.{about}"
+
+
+def _split(found: list[Candidate], fork: Fork, taken: list[str]) -> list[list[Candidate]]:
+    return [[each for each in found if each.picks.get(fork, label) == label] for label in taken]
+
+
+def _whole_labels(found: list[Candidate], forks: dict[Fork, list[str]], zone: str, voice: Voice) -> list[str]:
+    texts = []
+    for candidate in found:
+        places = [_place(fork, candidate, zone, voice) for fork in forks if fork in candidate.picks]
+        texts.append(", ".join(filter(None, [labels.label(candidate, zone, voice), *places])))
+    return texts
+
+
+def _place(fork: Fork, candidate: Candidate, zone: str, voice: Voice) -> str:
+    """The country or city that tells a branch from the others, where its letters may not."""
+    if fork[0] == "region":
+        return labels.region_label(candidate.picks[fork], voice.locale)
+    return labels.city_label(candidate.zone or zone, voice.locale) if fork[0] in ("zone_abbreviation", "place") else ""
+
+
+def _group_labels(groups: list[list[Candidate]], fork: Fork, zone: str, voice: Voice) -> list[str]:
+    """The shortest wording that is the same inside each group and differs between them."""
+    locale = voice.locale
+    wordings: list[Callable[[datetime], str]] = [
+        lambda instant: labels.day_label(instant, locale),
+        lambda instant: labels.clock_label(instant, locale),
+        lambda instant: labels.skeleton("MMMMd", instant, locale),
+        lambda instant: labels.skeleton("y", instant, locale),
+    ]
+    if fork[0] in ("region", "zone_abbreviation", "place"):
+        places = [_place(fork, next(each for each in group if fork in each.picks), zone, voice) for group in groups]
+        if all(places):
+            return places
+    for wording in wordings:
+        said = [{wording(edge) for each in group if (edge := each.start or each.end)} for group in groups]
+        if all(len(texts) == 1 for texts in said) and len(set().union(*said)) == len(groups):
+            return [texts.pop() for texts in said]
+    return [f"{labels.label(next(each for each in group if fork in each.picks), zone, voice)}, …" for group in groups]

@@ -1,0 +1,104 @@
+"""Answers to the zone question: a name, a place, an offset, or the time on the person's clock."""
+
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from timereader import parts as p
+from timereader._ask.replies import Cancelled, Refused, counted_choice, meanings, named_choice
+from timereader._core import zones
+from timereader._core.turn import Choice
+from timereader._read.builtin.replies import Heard
+from timereader._resolve.candidate import Scene, Unresolvable
+from timereader._resolve.times_of_day import slots
+
+_DAY = timedelta(days=1)
+_EXACT = timedelta(minutes=7)
+_ROUGH = timedelta(minutes=35)
+
+
+class ZoneAnswer(NamedTuple):
+    """One zone settles the question and several narrow it. A local time gives an offset, not a zone."""
+
+    options: list[str]
+    is_from_clock: bool = False
+
+
+def judge_zone(
+    reply: str, heard: Heard, offered: tuple[str, ...], choices: tuple[Choice, ...], scene: Scene
+) -> ZoneAnswer:
+    """`scene.now` is when the reply was sent, since "it's 3pm here" is true only then."""
+    words = meanings(heard, "reply_word")
+    if (index := named_choice(reply, choices)) is not None:
+        return ZoneAnswer([offered[index]])
+    name = zones.zone_names().get("_".join(reply.lower().split()), "")
+    if "/" in name:
+        return ZoneAnswer([name])
+    places = [
+        [zone for said in stretch["reply_zone"] for zone in zones.zones_meant(said)] for stretch in _asserted(heard)
+    ]
+    if places := [place for place in places if place]:
+        return ZoneAnswer(zones.distinct(_common([*places, list(offered)], len(places), scene.now), scene.now))
+    if times := meanings(heard, "reply_local_time"):
+        return ZoneAnswer(_offsets(times[0], scene), is_from_clock=True)
+    if "cancel" in words:
+        raise Cancelled
+    if offered and (positions := meanings(heard, "reply_choice")):
+        return ZoneAnswer([offered[counted_choice(positions[0], choices)]])
+    raise Refused("not_a_zone")
+
+
+def _asserted(heard: Heard) -> Heard:
+    """The places in a reply, less any that comes right after a "not"."""
+    before = [{}, *heard]
+    return [
+        now
+        for last, now in zip(before, heard, strict=False)
+        if "reply_zone" in now and "not" not in last.get("reply_word", ())
+    ]
+
+
+def _common(rows: list[list[str]], said: int, now: datetime) -> list[str]:
+    """The zones that fit every place named ("Portland, Maine"), else all that any of them allows."""
+
+    def in_all(rows: list[list[str]]) -> list[str]:
+        first, *others = sorted(rows, key=len)
+        allowed = [{zones.behaviour(zone, now) for zone in row} for row in others]
+        return [zone for zone in first if all(zones.behaviour(zone, now) in row for row in allowed)]
+
+    return in_all(rows) or in_all(rows[:said]) or list(dict.fromkeys(zone for row in rows[:said] for zone in row))
+
+
+@lru_cache(maxsize=8)
+def _zones_by_offset(hour: datetime) -> dict[timedelta, list[str]]:
+    found: dict[timedelta, list[str]] = {}
+    for zone in zones.places():
+        found.setdefault(hour.astimezone(zones.load_zone(zone)).utcoffset() or timedelta(), []).append(zone)
+    return found
+
+
+def _in_use(now: datetime) -> dict[timedelta, list[str]]:
+    return _zones_by_offset(now.astimezone(UTC).replace(minute=0, second=0, microsecond=0))
+
+
+def _offsets(time: p.Part, scene: Scene) -> list[str]:
+    try:
+        said = [timedelta(seconds=slot.start or 0) for slot in slots([time], scene) if slot.is_point]
+    except Unresolvable:
+        raise Refused("no_such_time") from None
+    utc = scene.now.astimezone(UTC)
+    since_midnight = timedelta(hours=utc.hour, minutes=utc.minute)
+    for tolerance in (_EXACT, _ROUGH):
+        fitting = [
+            offset
+            for offset in sorted(_in_use(utc), key=abs)
+            if any((since_midnight + offset - clock + tolerance) % _DAY <= 2 * tolerance for clock in said)
+        ]
+        if fitting:
+            return list(map(zones.offset_name, fitting))
+    raise Refused("not_a_zone")
+
+
+def offset_holds(offset: timedelta, now: datetime, then: datetime) -> bool:
+    """Whether every place that is on an offset now is on it at another time too."""
+    return all(then.astimezone(zones.load_zone(zone)).utcoffset() == offset for zone in _in_use(now).get(offset, ()))

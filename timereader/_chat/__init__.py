@@ -1,0 +1,1 @@
+"""The stages joined: turns, conversations and their saved state."""

@@ -1,0 +1,102 @@
+"""Taking a reply into a conversation's state."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from timereader._ask.replies import Cancelled, Refused
+from timereader._ask.time_answers import Taken, judge_time, merged, new_time
+from timereader._ask.zone_answers import judge_zone
+from timereader._chat.evaluation import evaluate, scene_for
+from timereader._chat.settings import Settings
+from timereader._chat.state import Message, State
+from timereader._core.limits import check_text
+from timereader._core.stamps import blank_stamps
+from timereader._core.turn import Answer
+from timereader._guard.clock import read_now, turn_clock
+from timereader._read.builtin.replies import TIME_REPLIES, ZONE_REPLIES, hear
+from timereader._read.port import Reading
+
+_MAX_RECORDED_REPLY = 200
+_MAX_RECORDED_ANSWERS = 50
+
+
+class Answering:
+    """One reply to the open question. The reader is needed only if `judge` returns None."""
+
+    def __init__(self, settings: Settings, state: State, reply: str, now: datetime | str | None) -> None:
+        check_text(reply, "reply")
+        self._sent = None if now is None else read_now(now)[0]
+        evaluation = state.message and evaluate(settings, state, state.message)
+        if state.message is None or evaluation is None or evaluation.question is None:
+            raise ValueError("there is no open question to answer; pass a new message to read()")
+        self._settings, self._state, self._message = settings, state, state.message
+        self._question, self._outcomes = evaluation.question, evaluation.outcomes
+        self.reply = blank_stamps(reply)
+        wanted = ZONE_REPLIES if self._question.ask.about == "zone" else TIME_REPLIES
+        self._heard = hear(self.reply, settings.locales, tuple(settings.policy.names), wanted)
+        self._scene = scene_for(settings, state, self._message)
+
+    def judge(self) -> State | None:
+        """The state after a reply that picks, declines or is refused; None if it may be a new time."""
+        index = self._question.ask.mention
+        try:
+            if index is None:
+                return self._with_zone()
+            said, outcome = self._message.said[index], self._outcomes[index]
+            taken = judge_time(self.reply, self._heard, said, outcome, self._question, self._scene)
+            return self._with_time(index, taken) if taken else None
+        except Refused as refusal:
+            return self._refusing(refusal)
+        except Cancelled:
+            return replace(self._state, message=replace(self._recorded(), said=(), zone_options=()))
+
+    def take(self, readings: list[Reading]) -> State:
+        """The state after the reader has read the reply as a new time."""
+        index = self._question.ask.mention or 0
+        try:
+            return self._with_time(
+                index, new_time(self.reply, readings, self._heard, self._message.said[index], self._scene)
+            )
+        except Refused as refusal:
+            return self._refusing(refusal)
+
+    def _refusing(self, refusal: Refused) -> State:
+        return replace(self._state, message=replace(self._message, refused=refusal.args[0]))
+
+    def _recorded(self) -> Message:
+        sent, message = self._sent, self._message
+        answer = Answer(
+            about=self._question.ask.about,
+            reply=self.reply.strip()[:_MAX_RECORDED_REPLY],
+            now=sent,
+            seconds_later=sent and (sent - message.clock.now).total_seconds(),
+        )
+        return replace(message, answers=(*message.answers, answer)[-_MAX_RECORDED_ANSWERS:], refused=None)
+
+    def _with_zone(self) -> State:
+        clock, offered = self._message.clock, self._message.zone_options
+        sent = self._sent or (clock.now if clock.now_source == "app" else read_now(None)[0])
+        options, is_from_clock = judge_zone(
+            self.reply, self._heard, offered, self._question.ask.choices, replace(self._scene, now=sent)
+        )
+        if is_from_clock and self._question.ask.code == "ask.zone.place":
+            raise Refused("not_a_zone")
+        if len(options) > 1:
+            if tuple(options) == offered:
+                raise Refused("still_open")
+            state = replace(self._state, is_zone_an_offset=is_from_clock or self._state.is_zone_an_offset)
+            return replace(state, message=replace(self._recorded(), zone_options=tuple(options)))
+        is_offset = is_from_clock or (self._state.is_zone_an_offset and options[0] in offered and "/" not in options[0])
+        answered = turn_clock(clock.now, clock.now_source, None, None, options[0])
+        message = replace(self._recorded(), clock=answered, zone_options=())
+        return replace(self._state, answered_zone=options[0], is_zone_an_offset=is_offset, message=message)
+
+    def _with_time(self, index: int, taken: Taken) -> State:
+        """Mentions of one group share all their answers, and the whole message shares its date order."""
+        said = list(self._message.said)
+        order = tuple(entry for entry in taken.said.kept if entry[0] == "date_order")
+        for position, other in enumerate(said):
+            shared = taken.said.kept if other.group == taken.said.group else order
+            said[position] = taken.said if position == index else replace(other, kept=merged(shared, other.kept))
+        message = replace(self._recorded(), said=tuple(said))
+        return replace(self._state, message=message, date_order=taken.date_order or self._state.date_order)  # type: ignore[arg-type]

@@ -1,0 +1,115 @@
+"""From a conversation's state to its turn: a pure function, so that saved state resumes exactly."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from timereader._ask.questions import Question, time_question, zone_question
+from timereader._ask.zone_answers import offset_holds
+from timereader._chat.settings import Settings
+from timereader._chat.state import Message, State
+from timereader._core.turn import Mention, Refusal, Turn, Value
+from timereader._core.zones import load_zone
+from timereader._guard.zone_guard import needs_zone
+from timereader._resolve.candidate import Candidate, Scene
+from timereader._resolve.resolver import resolve
+from timereader._settle.outcome import Outcome, Said, outcome_of
+
+
+class Evaluation(NamedTuple):
+    """`outcomes` has an entry for each mention, or none while the zone guard holds."""
+
+    turn: Turn
+    outcomes: list[Outcome]
+    question: Question | None = None
+
+
+def scene_for(settings: Settings, state: State, message: Message, tense: str | None = None) -> Scene:
+    now, home = message.clock.now, message.clock.zone
+    earlier = tuple(map(_as_candidate, message.earlier))
+    return Scene(
+        now, now.date(), home or "UTC", load_zone(home or "UTC"), home, settings.locales[0], settings.policy,
+        resolve, tense, earlier, state.date_order,
+    )  # fmt: skip
+
+
+def _as_candidate(value: Value) -> Candidate:
+    is_clock = value.kind == "point" and value.grain in ("hour", "minute", "second")
+    return Candidate(value.start, value.end, value.grain, {}, value.kind, value.start if is_clock else None)
+
+
+def evaluate(settings: Settings, state: State, message: Message) -> Evaluation:
+    clock, said = message.clock, message.said
+    if not said:
+        turn = Turn(
+            status="none",
+            clock=clock,
+            reader=settings.reader_info,
+            answers=message.answers,
+            window=message.window,
+        )
+        return Evaluation(turn, [])
+    if clock.zone is None and (settings.policy.zone == "first" or any(needs_zone(each.reading.parts) for each in said)):
+        return _guarded(settings, message, "ask.zone", said[0])
+    outcomes = [
+        outcome_of(each, settings.policy, scene_for(settings, state, message, each.reading.tense), message.limits)
+        for each in said
+    ]
+    if state.is_zone_an_offset and clock.zone_source == "answered":
+        for each, outcome in zip(said, outcomes, strict=True):
+            if needs_zone(each.reading.parts) and not _offset_holds(outcome, clock.now):
+                return _guarded(settings, message, "ask.zone.place", each)
+    mentions = tuple(_mention(each, outcome, clock.zone) for each, outcome in zip(said, outcomes, strict=True))
+    unsettled = [index for index, outcome in enumerate(outcomes) if not outcome.is_settled]
+    question = None
+    if unsettled:
+        # Of mentions that share their answers, the one with the most open settles the most.
+        group = [index for index in unsettled if said[index].group == said[unsettled[0]].group]
+        index = max(group, key=lambda index: len(outcomes[index].candidates))
+        question = time_question(index, said[index], outcomes[index], clock.zone or "UTC", settings.voice)
+    return Evaluation(_turn(settings, message, mentions, question), outcomes, question)
+
+
+def _offset_holds(outcome: Outcome, now: datetime) -> bool:
+    offset = now.utcoffset()
+    nearest = min(outcome.candidates, key=lambda each: abs((each.start or each.end or now) - now), default=None)
+    if nearest is None or offset is None or nearest.zone:
+        return True
+    return not nearest.rrule and all(offset_holds(offset, now, edge) for edge in (nearest.start, nearest.end) if edge)
+
+
+def _guarded(settings: Settings, message: Message, code: str, about: Said) -> Evaluation:
+    question = zone_question(code, message.zone_options, about.reading.quote, message.clock.now, settings.voice)
+    readings = (each.reading for each in message.said)
+    mentions = tuple(Mention(quote=each.quote, span=(each.start, each.end), status="ask") for each in readings)
+    return Evaluation(_turn(settings, message, mentions, question), [], question)
+
+
+def _mention(said: Said, outcome: Outcome, zone: str | None) -> Mention:
+    reading = said.reading
+    values = tuple(candidate.value(zone) for candidate in outcome.candidates)
+    is_settled = outcome.is_settled
+    return Mention(
+        quote=reading.quote,
+        span=(reading.start, reading.end),
+        status="resolved" if is_settled else "unreadable" if outcome.reason else "ask",
+        value=values[0] if is_settled else None,
+        candidates=values,
+        assumed=tuple(outcome.assumed),
+        reason=outcome.reason,
+    )
+
+
+def _turn(settings: Settings, message: Message, mentions: tuple[Mention, ...], question: Question | None) -> Turn:
+    ask = question.ask if question else None
+    if ask and message.refused:
+        reason = settings.voice.say(f"refused.{message.refused}", len(ask.choices))
+        ask = ask.model_copy(update={"refused": Refusal(code=message.refused, reason=reason)})
+    return Turn(
+        status="ask" if ask else "resolved",
+        clock=message.clock,
+        reader=settings.reader_info,
+        mentions=mentions,
+        ask=ask,
+        answers=message.answers,
+        window=message.window,
+    )

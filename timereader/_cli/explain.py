@@ -1,0 +1,35 @@
+"""Why a text was read as it was: tokens, parts, candidates and what removed each."""
+
+import re
+from collections.abc import Iterator
+
+from timereader._chat.conversation import Conversation
+from timereader._cli.printing import turn_lines, value_line
+from timereader._core.stamps import blank_stamps
+from timereader._read.builtin.language import languages, load_language
+
+
+def explanation(chat: Conversation, text: str, now: str | None, zone: str | None) -> Iterator[str]:
+    turn = chat.read(text, now=now, zone=zone)
+    settings, message = chat._settings, chat._state.message
+    clock = turn.clock
+    yield f"clock: {clock.now.isoformat()} ({clock.now_source}), zone {clock.zone or '?'} ({clock.zone_source})"
+    yield f"reader: {turn.reader.id} {turn.reader.version}, {turn.reader.locale}"
+    if settings.locales[0].language in languages():
+        language = load_language(settings.locales[0], tuple(settings.policy.names))
+        tokens = language.tokens(blank_stamps(text), always=True)
+        yield "tokens:"
+        for index, word in enumerate(tokens.words if tokens else ()):
+            kinds = sorted(symbol for symbol in language.grammar.symbols_of([word]) if symbol[0] != '"')
+            yield f"  {tokens and tokens.quote(index, index + 1):<12} {', '.join(kinds) or '-'}"
+    for said, mention in zip(message.said if message else (), turn.mentions, strict=True):
+        yield f"mention {mention.quote!r} at {mention.span[0]}-{mention.span[1]}: {mention.status} {mention.reason or ''}".rstrip()
+        yield "  parts: " + re.sub(r"\w+=None, |, \w+=None", "", repr(said.reading.parts))
+        yield ("  candidates:" if clock.zone or mention.candidates else "  candidates: none until the zone is known")
+        yield from (f"    kept     {value_line(value)}" for value in mention.candidates)
+        for assumption in mention.assumed:
+            cause = f"{assumption.about}: {assumption.rule}"
+            yield from (f"    removed  {window.replace('/', ' to ')} by {cause}" for window in assumption.removed)
+            if not assumption.removed:
+                yield f"    assumed  {assumption.chose} by {cause}"
+    yield turn_lines(turn)
