@@ -89,7 +89,9 @@ def _narrowed(heard: Heard, outcome: Outcome, question: Question, scene: Scene) 
     return kept
 
 
-def _allowed(stretch: dict[str, list[p.Part]], found: list[Candidate], question: Question, scene: Scene) -> list[Candidate] | None:  # fmt: skip
+def _allowed(
+    stretch: dict[str, list[p.Part]], found: list[Candidate], question: Question, scene: Scene
+) -> list[Candidate] | None:
     times = stretch.get("reply_time", [])
     by_time = [each for each in found if any(_fits(each, part, scene) for part in times)]
     if positions := stretch.get("reply_choice"):

@@ -26,7 +26,7 @@ class Answering:
     def __init__(self, settings: Settings, state: State, reply: str, now: datetime | str | None) -> None:
         check_text(reply, "reply")
         self._sent = None if now is None else read_now(now)[0]
-        evaluation = state.message and evaluate(settings, state, state.message)
+        evaluation = evaluate(settings, state, state.message) if state.message else None
         if state.message is None or evaluation is None or evaluation.question is None:
             raise ValueError("there is no open question to answer; pass a new message to read()")
         self._settings, self._state, self._message = settings, state, state.message
@@ -69,7 +69,7 @@ class Answering:
             about=self._question.ask.about,
             reply=self.reply.strip()[:_MAX_RECORDED_REPLY],
             now=sent,
-            seconds_later=sent and (sent - message.clock.now).total_seconds(),
+            seconds_later=(sent - message.clock.now).total_seconds() if sent else None,
         )
         return replace(message, answers=(*message.answers, answer)[-_MAX_RECORDED_ANSWERS:], refused=None)
 

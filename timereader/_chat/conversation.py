@@ -52,7 +52,7 @@ class Conversation:
     def turn(self) -> Turn | None:
         """The latest turn, with any open question; None before the first message."""
         message = self._state.message
-        return message and evaluate(self._settings, self._state, message).turn
+        return evaluate(self._settings, self._state, message).turn if message else None
 
     def read(
         self,

@@ -134,6 +134,5 @@ def _following_up(text: str, mention: Said, earlier: tuple[Value, ...], zone: st
         ) <= _BARE_REPLY_SLACK:
             return _with_parts(mention, p.OneOf((on_that_day, part)))
     elif reading.follows_up and has_clock and count == 1 and last.kind != "repeat" and tree.size(part) == 1:
-        if not isinstance(part, p.Unclear) and not tree.holds(part, p.ClockOf):
-            return _with_parts(mention, tree.within(part, p.ClockOf(p.Earlier())))
+        return _with_parts(mention, tree.within(part, p.ClockOf(p.Earlier())))
     return mention

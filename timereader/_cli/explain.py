@@ -18,12 +18,15 @@ def explanation(chat: Conversation, text: str, now: str | None, zone: str | None
     if settings.locales[0].language in languages():
         language = load_language(settings.locales[0], tuple(settings.policy.names))
         tokens = language.tokens(blank_stamps(text), always=True)
+        spellings, phrases = language.grammar.spellings, language.grammar.phrases
         yield "tokens:"
         for index, word in enumerate(tokens.words if tokens else ()):
-            kinds = sorted(symbol for symbol in language.grammar.symbols_of([word]) if symbol[0] != '"')
+            kinds = [line.category for listed in spellings.get(word, ()) for line in phrases.get((listed,), ())]
+            kinds = ["digits"] if word.isdigit() else list(dict.fromkeys(kinds))
             yield f"  {tokens and tokens.quote(index, index + 1):<12} {', '.join(kinds) or '-'}"
     for said, mention in zip(message.said if message else (), turn.mentions, strict=True):
-        yield f"mention {mention.quote!r} at {mention.span[0]}-{mention.span[1]}: {mention.status} {mention.reason or ''}".rstrip()
+        status = f"{mention.status} ({mention.reason})" if mention.reason else mention.status
+        yield f"mention {mention.quote!r} at {mention.span[0]}-{mention.span[1]}: {status}"
         yield "  parts: " + re.sub(r"\w+=None, |, \w+=None", "", repr(said.reading.parts))
         yield ("  candidates:" if clock.zone or mention.candidates else "  candidates: none until the zone is known")
         yield from (f"    kept     {value_line(value)}" for value in mention.candidates)

@@ -55,8 +55,8 @@ def named_times(text: str) -> list[date | datetime]:
 class Conventions(Record):
     """Only overrides are held here; the rest comes from policy/conventions.toml."""
 
-    day_parts: dict[str, str] = {}
-    names: dict[str, str] = {}
+    day_parts: dict[str, str] = Field(default={})
+    names: dict[str, str] = Field(default={})
     weekend: Annotated[tuple[_DayName, ...], Field(min_length=1, max_length=4)] | None = None
     week_start: _DayName | None = None
     fiscal_year_start: Annotated[int, Field(ge=1, le=12)] | None = None

@@ -16,7 +16,9 @@ _LEAP_REACH = 8
 _MAX_TURNS = 400
 
 
-def turns(scene: Scene, about: str, subject: str, index_of: Callable[[date], int], make: Maker, lead: int = 0) -> list[Candidate]:  # fmt: skip
+def turns(
+    scene: Scene, about: str, subject: str, index_of: Callable[[date], int], make: Maker, lead: int = 0
+) -> list[Candidate]:
     """The turn under way, else the last and the next; in a frame, each turn that touches it.
 
     `lead` is for turns that run on into the next period, as a winter does.
@@ -108,7 +110,9 @@ def of_numbers(part: p.NumericDate, scene: Scene) -> list[Candidate]:
     return found
 
 
-def _in_orders(scene: Scene, readings: dict[str, tuple[int | None, int, int]] | dict[str, tuple[int, int, int]]) -> list[Candidate]:  # fmt: skip
+def _in_orders(
+    scene: Scene, readings: dict[str, tuple[int | None, int, int]] | dict[str, tuple[int, int, int]]
+) -> list[Candidate]:
     found = []
     for order, (year, month, day) in readings.items():
         if 1 <= month <= 12 and 1 <= day <= 31:

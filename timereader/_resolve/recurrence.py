@@ -139,7 +139,7 @@ def _add_nth(days: _Days, piece: p.Nth, scene: Scene) -> None:
         raise Unresolvable("unsupported")
 
 
-def _limits(pieces: list[p.Part], scene: Scene) -> list[tuple[datetime, datetime | None, Picks]]:
+def _limits(pieces: Sequence[p.Part], scene: Scene) -> list[tuple[datetime, datetime | None, Picks]]:
     """From when and until when. A recurrence looks ahead, so a limit that is over is not meant."""
     lengths = [piece for piece in pieces if isinstance(piece, p.Duration)]
     found: list[tuple[datetime | None, datetime | None, Picks]] = [(None, None, {})]
@@ -164,7 +164,7 @@ def _limits(pieces: list[p.Part], scene: Scene) -> list[tuple[datetime, datetime
     return limits
 
 
-def _time_rows(times: list[p.Part], scene: Scene) -> list[tuple[Slot, ...]]:
+def _time_rows(times: Sequence[p.Part], scene: Scene) -> list[tuple[Slot, ...]]:
     """Each way to read the times of day: a row of one slot, or of several for "at 9 and 5"."""
     if not times:
         return [()]

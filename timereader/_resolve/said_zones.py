@@ -39,9 +39,11 @@ def _meanings(said: str, scene: Scene) -> list[tuple[str, str]]:
         place = zones.place_of(scene.home)
         region = scene.home.partition("/")[0]
         same = [
-            meaning for meaning in same
-            if region != "Europe" or (place and (there := zones.place_of(meaning[0])) and there.country == place.country)
-        ]  # fmt: skip
+            meaning
+            for meaning in same
+            if region != "Europe"
+            or (place and (there := zones.place_of(meaning[0])) and there.country == place.country)
+        ]
         return same[:1] or meanings
     return meanings
 

@@ -148,9 +148,15 @@ def of_shift(part: p.Shift, scene: Scene) -> list[Candidate]:
             wall = datetime.combine(units.step_day(scene, start.date(), length, sign), start.time())
             meanings = instants(wall, scene.zone)
             moved = [
-                Candidate(at, scene.later(at, end - start), anchor.grain, {("clock_change", wall.isoformat()): label} if len(meanings) > 1 else {}, edge=at)
+                Candidate(
+                    at,
+                    scene.later(at, end - start),
+                    anchor.grain,
+                    {("clock_change", wall.isoformat()): label} if len(meanings) > 1 else {},
+                    edge=at,
+                )
                 for label, at in meanings.items()
-            ]  # fmt: skip
+            ]
         elif (end - start).days > max(tree.UNIT_DAYS[length.unit] * 1.05, 1) and not is_elapsed:
             # "Two days after March" counts from its last day.
             last = (closing(anchor) - timedelta(seconds=1)).date()

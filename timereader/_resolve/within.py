@@ -1,7 +1,7 @@
 """Parts that hold at once: the widest is resolved first, and each narrower one is sought inside it."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from timereader import parts as p
 from timereader._core import tree
@@ -209,10 +209,6 @@ def _months_that_fit(weekday: int, day_of_month: p.Part, scene: Scene) -> list[C
     rows = steps.occurrences(day_of_month, scene, scene.now - reach, scene.now + reach)
     fitting = [day for row in rows for day in row if day.window[0].weekday() == weekday]
     subject = f"weekday {weekday + 1} and day"
-    past = [day.picked("which_one", subject, "past") for day in fitting if _is_before(day, scene.now)]
-    future = [day.picked("which_one", subject, "future") for day in fitting if not _is_before(day, scene.now)]
+    past = [day.picked("which_one", subject, "past") for day in fitting if day.window[1] <= scene.now]
+    future = [day.picked("which_one", subject, "future") for day in fitting if day.window[1] > scene.now]
     return future[:1] + past[-1:]
-
-
-def _is_before(day: Candidate, now: datetime) -> bool:
-    return day.window[1] <= now

@@ -56,7 +56,9 @@ def apply_policy(found: list[Candidate], policy: Policy, scene: Scene) -> tuple[
     return found, assumed
 
 
-def removal(about: str, rule: str, found: list[Candidate], kept: list[Candidate], fork: Fork | None = None) -> list[Assumption]:  # fmt: skip
+def removal(
+    about: str, rule: str, found: list[Candidate], kept: list[Candidate], fork: Fork | None = None
+) -> list[Assumption]:
     """The record of going from `found` to `kept`; empty if no time was lost."""
     if not kept or len(kept) == len(found):
         return []

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, Literal
 
 from timereader import parts as p
 from timereader._core import tree
@@ -239,7 +239,7 @@ def stretch(anchor: Part, length: Part, sign: int = 1) -> Part:
 
 
 @builder
-def beside(anchor: Part, unit: Any, sign: int) -> Part:
+def beside(anchor: Part, unit: Any, sign: Literal[1, -1]) -> Part:
     """The day, week or hour just before (-1) or after (1) a time."""
     if unit == "night":
         return tree.within(beside(anchor, "day", sign), p.DayPart("tonight"))
@@ -253,7 +253,7 @@ def beside(anchor: Part, unit: Any, sign: int) -> Part:
     day = p.Enclosing("day", anchor)
     rolling = p.Stretch(p.Bound("after", day) if sign > 0 else day, length, sign)
     if isinstance(anchor, p.Earlier) and unit != "fortnight":
-        return p.Shift(p.Enclosing(unit, anchor), length, 1 if sign > 0 else -1)
+        return p.Shift(p.Enclosing(unit, anchor), length, sign)
     return rolling
 
 

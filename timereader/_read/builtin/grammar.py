@@ -22,7 +22,19 @@ _NOTHING: Kind = frozenset()
 class Rule:
     """One variant of a line: a fixed row of symbols, and what they make."""
 
-    __slots__ = ("_build", "category", "cost", "cues", "cuts", "glued", "is_guarded", "is_upper", "labels", "line", "looks")  # fmt: skip
+    __slots__ = (
+        "_build",
+        "category",
+        "cost",
+        "cues",
+        "cuts",
+        "glued",
+        "is_guarded",
+        "is_upper",
+        "labels",
+        "line",
+        "looks",
+    )
 
     def __init__(
         self,

@@ -42,7 +42,7 @@ def _load(code: str, region: str | None, own_names: tuple[str, ...]) -> "Languag
     settings["masks"] = shared["masks"] + own.get("masks", [])
     root = data_folder("locales")
     files = [root / "shared" / name for name in settings["shared"]]
-    for folder in filter(None, (root / code, region and root / code / region)):
+    for folder in [root / code, root / code / region] if region else [root / code]:
         files += sorted(folder.glob("*.words")) + sorted(folder.glob("*.rules"))
     words = chain(
         _lines(files, ".words"),
