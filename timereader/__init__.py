@@ -3,6 +3,19 @@
 from timereader._chat.conversation import Conversation, aread, read
 from timereader._core.turn import Ask, Mention, Turn, Value
 from timereader._core.version import VERSION as __version__
+from timereader._memory.stamping import stamp, unstamp
 from timereader._settle.policy import Policy
 
-__all__ = ["Ask", "Conversation", "Mention", "Policy", "Turn", "Value", "__version__", "aread", "read"]
+__all__ = [
+    "Ask",
+    "Conversation",
+    "Mention",
+    "Policy",
+    "Turn",
+    "Value",
+    "__version__",
+    "aread",
+    "read",
+    "stamp",
+    "unstamp",
+]

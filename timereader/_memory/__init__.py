@@ -1,0 +1,1 @@
+"""Stamped turns and dated memories."""

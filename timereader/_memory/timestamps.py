@@ -1,0 +1,61 @@
+"""Timestamps as stores export them."""
+
+import re
+import unicodedata
+from datetime import UTC, date, datetime, time, timedelta
+
+from timereader._core import zones
+from timereader._core.instant import parse_instant
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:E[+-]?\d+)?", re.ASCII)
+_YEAR_FIRST = re.compile(r"^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ] ?(\d\d?)(?=:))?", re.ASCII)
+_UTC_BY_NAME = re.compile(r"(?<=\d) ?(?:UTC|GMT)$")
+_SPACED_OFFSET = re.compile(r"(?<=\d) ?(?:UTC|GMT)?([+-]\d\d(?::?\d\d)?|Z)(?: [A-Z]{3,5})?$")
+# Seconds from 1973 to 2286. In this range no count could be in another unit, or be a date such as 20230508.
+_EPOCH_SECONDS = (1e8, 1e10)
+_UNITS_PER_SECOND = (1, 10**3, 10**6, 10**9)
+
+
+def parse_timestamp(given: object, zone: str | None, zone_hint: str = "a zone") -> datetime:
+    """The instant of a timestamp. One without an offset is a wall time in `zone`, and a bare date its noon."""
+    if isinstance(given, str):
+        given = _from_text(given)
+    if isinstance(given, int | float) and not isinstance(given, bool):
+        return _from_epoch(given)
+    if not isinstance(given, date):
+        raise ValueError(f"timestamp must be RFC 3339 text or an epoch number, not {given!r:.60}")
+    moment = given if isinstance(given, datetime) else datetime.combine(given, time(12))
+    if moment.utcoffset() is None:
+        if zone is None:
+            raise ValueError(f"timestamp {given.isoformat()!r} has no UTC offset, so it needs {zone_hint}")
+        moment = moment.replace(tzinfo=zones.load_zone(zone))
+    return parse_instant(moment, "timestamp")
+
+
+def _from_text(given: str) -> float | date:
+    text = " ".join(unicodedata.normalize("NFKC", given).upper().replace("−", "-").split())
+    if _NUMBER.fullmatch(text):
+        return float(text)
+    text = _YEAR_FIRST.sub(_padded, text)
+    if ":" in text:
+        text = _UTC_BY_NAME.sub("Z", _SPACED_OFFSET.sub(r"\1", text))
+    try:
+        return datetime.fromisoformat(text) if ":" in text or "T" in text else date.fromisoformat(text)
+    except ValueError:
+        raise ValueError(
+            f"timestamp {given!r:.60} is neither a time such as '2026-06-10T10:00:00-04:00' nor an epoch number"
+        ) from None
+
+
+def _padded(match: re.Match[str]) -> str:
+    year, _, month, day, hour = match.groups()
+    return f"{year}-{month:0>2}-{day:0>2}" + (f"T{hour:0>2}" if hour else "")
+
+
+def _from_epoch(count: float) -> datetime:
+    least, most = _EPOCH_SECONDS
+    for units in _UNITS_PER_SECOND:
+        if least * units <= count < most * units:
+            return _EPOCH + timedelta(seconds=count / units)
+    raise ValueError(f"timestamp {count!r:.60} is not epoch seconds or milliseconds between 1973 and 2286")
