@@ -108,7 +108,7 @@ def size(part: Part) -> float:
         case p.Weekend():
             return 2
         case p.Named():
-            return 91 if part.name in SEASONS else 1
+            return 91 if part.name in (*SEASONS, "season") else 1
         case p.Rel() | p.Numbered() | p.Enclosing():
             return UNIT_DAYS[part.unit]
         case p.Nth():

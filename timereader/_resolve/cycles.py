@@ -185,6 +185,8 @@ def of_named(part: p.Named, scene: Scene) -> list[Candidate]:
         return [_own_name(scene, scene.conventions.names[name])]
     if name in SEASONS:
         return _season(scene, name)
+    if name == "season":
+        return _any_season(scene)
     if name not in holiday_dates.rules():
         raise Unresolvable("unsupported")
     rules = holiday_dates.rules_for(name, scene.locale.region)
@@ -210,6 +212,16 @@ def _season(scene: Scene, name: str) -> list[Candidate]:
         return season.picked("hemisphere", "", "south" if scene.is_southern else "north")
 
     return yearly(scene, name, make, lead=1)
+
+
+def _any_season(scene: Scene) -> list[Candidate]:
+    phase = int(defaults()["seasons"]["spring"]) - 1
+
+    def make(index: int) -> Candidate:
+        first = units.add_months(date(1, 1, 1), index * 3 + phase - 12)
+        return scene.days(first, units.add_months(first, 3), "month", "span")
+
+    return turns(scene, "which_one", "season", lambda day: (day.year * 12 + day.month - 1 - phase) // 3, make)
 
 
 def _own_name(scene: Scene, text: str) -> Candidate:

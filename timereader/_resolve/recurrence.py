@@ -21,6 +21,7 @@ _FREQUENCIES = {
     "day": "DAILY",
     "week": "WEEKLY",
 }
+_BY_DAY = ("DAILY", "WEEKLY", "MONTHLY", "YEARLY")
 _MAX_LISTED_TIMES = 4
 
 
@@ -52,7 +53,9 @@ def of_recurrence(pieces: Sequence[p.Part], scene: Scene) -> list[Candidate]:
     count = next((every.count for every in everies if every.count), None)
     found = [
         made
-        for low, high, picks in _limits(limits, scene)
+        for low, high, picks in _limits(
+            limits, scene.now if times or days.frequency not in _BY_DAY else scene.midnight(scene.today), scene
+        )
         for row in _time_rows(times, scene)
         if (made := _candidate(days, row, (low, high), count, picks, scene))
     ]
@@ -139,7 +142,7 @@ def _add_nth(days: _Days, piece: p.Nth, scene: Scene) -> None:
         raise Unresolvable("unsupported")
 
 
-def _limits(pieces: Sequence[p.Part], scene: Scene) -> list[tuple[datetime, datetime | None, Picks]]:
+def _limits(pieces: Sequence[p.Part], now: datetime, scene: Scene) -> list[tuple[datetime, datetime | None, Picks]]:
     """From when and until when. A recurrence looks ahead, so a limit that is over is not meant."""
     lengths = [piece for piece in pieces if isinstance(piece, p.Duration)]
     found: list[tuple[datetime | None, datetime | None, Picks]] = [(None, None, {})]
@@ -158,8 +161,8 @@ def _limits(pieces: Sequence[p.Part], scene: Scene) -> list[tuple[datetime, date
         ]
     limits = []
     for low, high, picks in found:
-        if low is None or (low < scene.now and (high is None or high > scene.now) and scene.now - low < 31 * DAY):
-            low = scene.now
+        if low is None or (low < now and (high is None or high > now) and now - low < 31 * DAY):
+            low = now
         limits.append((low, units.step(scene, low, lengths[0], 1) if lengths else high, picks))
     return limits
 
@@ -190,7 +193,7 @@ def _candidate(
 ) -> Candidate | None:
     low, high = limit
     days = _Days(days.frequency, days.interval, dict(days.by))
-    is_short = days.frequency in ("SECONDLY", "MINUTELY", "HOURLY")
+    is_short = days.frequency not in _BY_DAY
     for slot in row:
         picks = picks | slot.picks
     begin = low.replace(tzinfo=None, microsecond=0)

@@ -108,7 +108,9 @@ def of_bound(part: p.Bound, scene: Scene) -> list[Candidate]:
             start = closing(anchor)
         else:
             end = opening(anchor) if part.side == "before" else closing(anchor)
-        found.append(anchor._replace(start=start, end=end, kind="span", edge=None))
+        # The end of June is rough as a window and exact as a limit.
+        is_rough = anchor.approximate and not (anchor.edge and anchor.kind == "span")
+        found.append(anchor._replace(start=start, end=end, kind="span", edge=None, approximate=is_rough))
     return found
 
 
@@ -124,17 +126,20 @@ def _latest(anchors: list[Candidate], now: datetime) -> list[Candidate]:
 
 def of_shift(part: p.Shift, scene: Scene) -> list[Candidate]:
     length, sign = part.by, part.sign
-    is_elapsed = units.measure(length)[3] > 0 or length.unit in units.SECONDS
+    finest = units.finest_unit(length)
+    is_elapsed = finest in units.SECONDS or (finest == "day" and units.measure(length)[3] > 0)
     note = scene.region_note if length.unit == "business_day" else {}
     if isinstance(part.anchor, p.Now) and not is_elapsed:
         return [scene.day(units.step_day(scene, scene.today, length, sign))._replace(picks=note)]
     found = []
     for anchor in scene.resolve(part.anchor, scene):
+        if isinstance(part.anchor, p.Earlier) and not scene.earlier and not is_elapsed:
+            anchor = scene.day(scene.today)._replace(picks=anchor.picks)
         start, end = anchor.window
         moved: list[Candidate]
         if is_elapsed and (anchor.kind == "point" or anchor.edge or not isinstance(part.anchor, p.Earlier)):
             at = units.step(scene, closing(anchor) if sign > 0 else opening(anchor), length, sign)
-            grain = "second" if units.finest_unit(length) == "second" else "minute"
+            grain = "second" if finest == "second" else "minute"
             moved = [
                 Candidate(
                     at,

@@ -20,6 +20,7 @@ GRAINS: dict[str, Grain] = {
     "weekend": "day", "week": "week", "month": "month", "quarter": "quarter", "fiscal_quarter": "quarter",
     "half_year": "quarter", "year": "year", "fiscal_year": "year", "decade": "year", "century": "year",
 }  # fmt: skip
+_CARRIES = (("Y", "M", 12), ("M", "D", 30), ("W", "D", 7), ("D", "TH", 24), ("TH", "TM", 60), ("TM", "TS", 60))
 _MAX_BUSINESS_DAYS = 2000
 
 
@@ -136,7 +137,7 @@ def iso_duration(length: Duration | None) -> str:
         else:
             amounts["M" if count % 12 else "Y"] += length.amount * (count if count % 12 else count // 12)
         length = length.plus
-    for larger, smaller, ratio in (("Y", "M", 12), ("M", "D", 30), ("W", "D", 7), ("D", "TH", 24), ("TH", "TM", 60), ("TM", "TS", 60)):  # fmt: skip
+    for larger, smaller, ratio in _CARRIES:
         amounts[larger], fraction = divmod(round(amounts[larger], 6), 1)
         amounts[smaller] += round(fraction * ratio, 3)
     if amounts["W"] and sum(map(bool, amounts.values())) > 1:

@@ -17,6 +17,7 @@ _MAX_TAIL = 5
 _MAX_UNSPACED_TAIL = 8
 _SHORTEST_TYPO = 6
 _MAX_QUOTED = 200
+_STRAY = frozenset({"time_word", "time_word_before"})
 _ZONE_LIKE = re.compile(r"[A-Z]{1,3}[SD]T")
 
 
@@ -32,12 +33,13 @@ class Found:
 
 def guard_fragments(found: list[Found], items: list[Item], covered: set[int], context: Context) -> list[Found]:
     """Widens each mention over the time words that touch it, and marks it unclear if there were any."""
-    stray = [item for item in items if "time_word" in item.kind and item.first not in covered]
+    stray = [item for item in items if item.first not in covered and not _STRAY.isdisjoint(item.kind)]
     stray = [
         item
         for item in stray
         if covered.isdisjoint(range(item.first, item.stop)) and "HARMLESS" not in context.neighbours(item.first, True)
     ]
+    either_side = [item for item in stray if "time_word" in item.kind]
     guarded: list[Found] = []
     for index, mention in enumerate(found):
         low = guarded[-1].stop if guarded else 0
@@ -45,8 +47,10 @@ def guard_fragments(found: list[Found], items: list[Item], covered: set[int], co
         if isinstance(mention.part, p.Unclear):
             mention = _with_its_words(mention, low, high, covered, context)
         else:
-            first = _reach(mention.first, low, -1, stray, covered, context)
-            stop = _reach(mention.stop, high, 1, stray, covered, context)
+            # "Extend it by two hours" leaves nothing unread.
+            is_length = isinstance(tree.core(mention.part), p.Duration)
+            first = _reach(mention.first, low, -1, either_side if is_length else stray, covered, context)
+            stop = _reach(mention.stop, high, 1, either_side, covered, context)
             if (first, stop) != (mention.first, mention.stop):
                 mention = _unclear(mention, first, stop, p.Unclear("partial", mention.part), context)
         if guarded and _belong_together(guarded[-1], mention, context):

@@ -110,6 +110,7 @@ class Grammar:
         self._used: set[str] = {
             "mention",
             "time_word",
+            "time_word_before",
             "not_time",
             "BRIDGE",
             "reply_word",
@@ -187,7 +188,8 @@ class Grammar:
             if self._anchors.intersection(self.kind(line.category)):
                 self._anchor("anchor", elements)
             if flags or len(words) > 1:
-                self._insert(elements, Rule(line, elements, flags=tuple(flags.rstrip("]").split())))
+                # A listed phrase wins over whatever the rules make of the same words.
+                self._insert(elements, Rule(line, elements, flags=(*flags.rstrip("]").split(), "strong")))
             if not flags:
                 self.phrases[words].append(line)
 
