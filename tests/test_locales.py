@@ -18,7 +18,8 @@ ENGLISH = read_catalog(data_folder("messages") / "en.po").forms
 @pytest.mark.parametrize("locale", LOCALES, ids=lambda locale: locale.tag)
 def test_every_expression_compiles(locale):
     grammar = load_language(locale).grammar
-    assert all(callable(rule.build) for rule in grammar.rules)
+    for rule in map(grammar.rule, grammar.entries):
+        assert callable(expressions.compiled(rule.line.expression or "True", rule.labels, rule.line.where))
     for lines in grammar.phrases.values():
         for line in lines:
             assert expressions.compiled(line.expression or "True", (), line.where)() is not None, line.where

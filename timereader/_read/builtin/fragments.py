@@ -18,6 +18,7 @@ _MAX_UNSPACED_TAIL = 8
 _SHORTEST_TYPO = 6
 _MAX_QUOTED = 200
 _STRAY = frozenset({"time_word", "time_word_before"})
+_HARMLESS = frozenset({"HARMLESS"})
 _ZONE_LIKE = re.compile(r"[A-Z]{1,3}[SD]T")
 
 
@@ -37,7 +38,7 @@ def guard_fragments(found: list[Found], items: list[Item], covered: set[int], co
     stray = [
         item
         for item in stray
-        if covered.isdisjoint(range(item.first, item.stop)) and "HARMLESS" not in context.neighbours(item.first, True)
+        if covered.isdisjoint(range(item.first, item.stop)) and not context.has_neighbour(_HARMLESS, item.first, True)
     ]
     either_side = [item for item in stray if "time_word" in item.kind]
     guarded: list[Found] = []
@@ -74,7 +75,7 @@ def _reach(boundary: int, limit: int, way: int, stray: list[Item], covered: set[
             position = reached
         elif _looks_like_time(index, context):
             reached = position = position + way
-        elif any("BRIDGE" in kind for kind, _ in context.grammar.meanings(words[index])):
+        elif "BRIDGE" in context.grammar.symbols_of(words[index]):
             position += way
         else:
             break
@@ -153,8 +154,7 @@ def _belong_together(left: Found, right: Found, context: Context) -> bool:
     between = range(left.stop, right.first)
     if len(between) > _MAX_BRIDGE or context.tokens.starts_line(right.first):
         return False
-    meanings, words = context.grammar.meanings, context.tokens.words
-    if not all(any("BRIDGE" in kind for kind, _ in meanings(words[index])) for index in between):
+    if not all("BRIDGE" in context.grammar.symbols_of(context.tokens.words[index]) for index in between):
         return False
     one, other = tree.core(left.part), tree.core(right.part)
     if isinstance(one, p.Duration) or isinstance(other, p.Duration):

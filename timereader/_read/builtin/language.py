@@ -77,6 +77,8 @@ class Language:
         cues = dict(settings.get("cues", {}))
         if "past" in cues or "future" in cues:
             cues["tense"] = f"(?P<future>{cues.pop('future', '(?!)')})|(?P<past>{cues.pop('past', '(?!)')})"
+        if follow_ups := [cues[name] for name in ("change", "suggestion") if name in cues]:
+            cues["follow_up"] = _any_of(follow_ups)
         self.cues = {name: re.compile(cue, re.VERBOSE) for name, cue in cues.items()}
         self._masks = [
             (re.compile(mask["if"]), re.compile(mask["hide"], re.VERBOSE | re.MULTILINE)) for mask in settings["masks"]
@@ -98,13 +100,18 @@ class Language:
         folded, words = self._words(folded)
         if not always and self.grammar.triggers.isdisjoint(words) and not _DIGIT.search(folded):
             return None
-        masked = folded
+        return Tokens(text, folded, origins, words)
+
+    def masked(self, tokens: Tokens) -> Tokens:
+        """The tokens with URLs, prices and their like hidden; the same object if there are none."""
+        masked = tokens.folded
         for sign, mask in self._masks:
             if sign.search(masked):
                 masked = mask.sub(_blank, masked)
-        if masked != folded:
-            folded, words = self._words(masked)
-        return Tokens(text, folded, origins, words)
+        if masked == tokens.folded:
+            return tokens
+        masked, words = self._words(masked)
+        return Tokens(tokens.text, masked, tokens.origins, words)
 
     def _words(self, folded: str) -> tuple[str, list[str]]:
         words = split(folded)
@@ -139,6 +146,10 @@ class Language:
         for start in range(len(word)):
             if start in reached:
                 yield from ((start, end) for end in range(start + 1, len(word) + 1) if word[start:end] in self._pieces)
+
+
+def _any_of(patterns: list[str]) -> str:
+    return "|".join(f"(?:{pattern}\n)" for pattern in patterns)
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,20 +30,23 @@ class Look(NamedTuple):
 
     is_ahead: bool
     is_wanted: bool
-    symbols: tuple[str, ...]
+    symbols: frozenset[str]
 
 
 class Element(NamedTuple):
     """One slot of a pattern. A quoted atom is a word; any other is a category."""
 
     atom: str
-    label: str
-    is_glued: bool
-    is_cut: bool
+    label: str = ""
+    is_glued: bool = False
+    is_cut: bool = False
+
+
+Variant = tuple[Element, ...]
 
 
 class Pattern(NamedTuple):
-    variants: list[tuple[Element, ...]]
+    slots: list[list[Element | None]]
     looks: tuple[Look, ...]
     flags: tuple[str, ...]
 
@@ -82,7 +84,7 @@ def pattern(line: Line) -> Pattern:
         elif match["flag"]:
             flags += match["flag"].split()
         elif look := match["look"]:
-            looks.append(Look(look[0] == ">", "!" not in look, tuple(_ATOMS.findall(match["atoms"]))))
+            looks.append(Look(look[0] == ">", "!" not in look, frozenset(_ATOMS.findall(match["atoms"]))))
         else:
             options: list[Element | None] = [
                 Element(atom, match["label"] or atom, is_glued, bool(match["cut"]))
@@ -90,7 +92,4 @@ def pattern(line: Line) -> Pattern:
             ]
             slots.append([*options, None] if match["optional"] else options)
             is_glued = False
-    variants = [tuple(filter(None, chosen)) for chosen in product(*slots)]
-    if () in variants:
-        raise GrammarError(f"{line.where}: a pattern needs one element that is not optional")
-    return Pattern(variants, tuple(looks), tuple(flags))
+    return Pattern(slots, tuple(looks), tuple(flags))

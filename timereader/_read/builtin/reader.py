@@ -1,7 +1,7 @@
 """The built-in reader: tokens, islands, chart, cover, and a reading for each mention."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import ClassVar, Literal
 
 from timereader import parts as p
@@ -13,13 +13,14 @@ from timereader._read.builtin.chart import Item, TooTangled, parse
 from timereader._read.builtin.context import Context
 from timereader._read.builtin.cover import widest_cover
 from timereader._read.builtin.fragments import Found, guard_fragments
+from timereader._read.builtin.grammar import Word
 from timereader._read.builtin.language import load_language
 from timereader._read.builtin.lists import split_list
 from timereader._read.port import FollowUp, Reading
 
 _WANTED = frozenset({"mention", "not_time"})
 _MAX_TIES = 8
-_FOLLOW_UPS: tuple[FollowUp, ...] = ("change", "suggestion")
+_PROBE_OVERLAP = 8
 
 
 @dataclass(frozen=True)
@@ -37,28 +38,38 @@ class BuiltinReader:
         tokens = language.tokens(text)
         if tokens is None:
             return []
-        return readings(Context(language.grammar, language.cues, tokens))
+        context = Context(language.grammar, language.cues, tokens)
+        found, items, covered = _mentions(context)
+        # Masks are tried only now, since most text holds no time to hide.
+        if found and (masked := language.masked(tokens)) is not tokens:
+            context = Context(language.grammar, language.cues, masked)
+            found, items, covered = _mentions(context)
+        return _readings(found, items, covered, context) if found else []
 
 
-def readings(context: Context) -> list[Reading]:
+def _mentions(context: Context) -> tuple[list[Found], list[Item], set[int]]:
+    """The mentions, all the items that were made, and the tokens that are accounted for."""
     items: list[Item] = []
     found: list[Found] = []
     covered: set[int] = set()
-    for first, stop in islands(context):
+    for first, words in islands(context):
         if len(found) > MAX_MENTIONS:
             break
         try:
-            parsed = _parse_whole(context, first, stop)
+            parsed = parse(context, first, words) if len(words) <= MAX_PHRASE_TOKENS else _probe(context, first, words)
         except TooTangled:
-            found.append(Found(first, stop, p.Unclear("too_long")))
+            found.append(Found(first, first + len(words), p.Unclear("too_long")))
             continue
         items += parsed
-        for tied in widest_cover(parsed, context.tokens, _WANTED):
-            covered.update(range(tied[0].first, tied[0].stop))
-            if "not_time" not in tied[0].kind:
-                found.append(Found(tied[0].first, tied[0].stop, meaning(tied), tied[0]))
-    if not found:
-        return []
+        for tied in widest_cover(parsed, context.tokens, _WANTED) if parsed else ():
+            item = tied[0]
+            covered.update(range(item.first, item.stop))
+            if "not_time" not in item.kind:
+                found.append(Found(item.first, item.stop, meaning(tied), item))
+    return found, items, covered
+
+
+def _readings(found: list[Found], items: list[Item], covered: set[int], context: Context) -> list[Reading]:
     made = [
         _reading(mention, context, is_listed=index > 0)
         for whole in guard_fragments(found[: MAX_MENTIONS + 1], items, covered, context)
@@ -79,46 +90,52 @@ def meaning(tied: list[Item]) -> p.Part:
     return p.OneOf(options) if len(options) <= _MAX_TIES else p.Unclear("unsupported")
 
 
-def islands(context: Context) -> Iterator[tuple[int, int]]:
-    """The runs of known words that hold a time word. A long run is split at lines and commas."""
-    grammar, words = context.grammar, context.tokens.words
-    meanings, triggers = grammar.meanings, grammar.triggers
-    first, has_trigger = 0, False
-    for index, word in enumerate(words):
-        if meanings(word):
-            has_trigger = has_trigger or word in triggers or word.isdigit()
-            continue
-        if has_trigger:
-            yield from _pieces(context, first, index)
-        first, has_trigger = index + 1, False
-    if has_trigger:
-        yield from _pieces(context, first, len(words))
+def islands(context: Context) -> list[tuple[int, list[Word]]]:
+    """The runs of known words that hold a time word, each with its first token's index."""
+    grammar = context.grammar
+    met, spellings = grammar.words, grammar.spellings
+    found: list[tuple[int, list[Word]]] = []
+    run: list[Word] = []
+    has_trigger = False
+    for index, typed in enumerate([*context.tokens.words, ""]):
+        word = met[typed] if typed in met else grammar.word(typed) if typed in spellings or typed.isdigit() else None
+        if word is not None:
+            run.append(word)
+            has_trigger = has_trigger or word.is_trigger
+        elif run:
+            if has_trigger:
+                found += _pieces(context, index - len(run), run)
+            run, has_trigger = [], False
+    return found
 
 
-def _pieces(context: Context, first: int, stop: int) -> Iterator[tuple[int, int]]:
-    if stop - first > MAX_PHRASE_TOKENS:
-        for index in range(first + 1, stop):
-            is_break = context.is_clause_end(index - 1) and not context.tokens.is_glued(index)
-            if context.tokens.starts_line(index) or (is_break and not context.tokens.words[index].isdigit()):
-                yield first, index
-                first = index
-    yield first, stop
+def _pieces(context: Context, first: int, run: list[Word]) -> list[tuple[int, list[Word]]]:
+    """A long run is split at lines and commas."""
+    if len(run) <= MAX_PHRASE_TOKENS:
+        return [(first, run)]
+    tokens, stop = context.tokens, first + len(run)
+    cuts = [
+        index
+        for index in range(first + 1, stop)
+        if tokens.starts_line(index)
+        or (context.is_clause_end(index - 1) and not tokens.is_glued(index) and not tokens.words[index].isdigit())
+    ]
+    return [(start, run[start - first : end - first]) for start, end in pairwise([first, *cuts, stop])]
 
 
-def _parse_whole(context: Context, first: int, stop: int) -> list[Item]:
-    if stop - first <= MAX_PHRASE_TOKENS:
-        return parse(context, first, stop)
-    # Too long for one phrase: all that is left to learn is whether it holds a time at all.
-    for start in range(first, stop, MAX_PHRASE_TOKENS - 8):
-        chunk = parse(context, start, min(start + MAX_PHRASE_TOKENS, stop))
+def _probe(context: Context, first: int, words: list[Word]) -> list[Item]:
+    """Of a run too long for one phrase, all that is left to learn is whether it holds a time at all."""
+    for start in range(0, len(words), MAX_PHRASE_TOKENS - _PROBE_OVERLAP):
+        chunk = parse(context, first + start, words[start : start + MAX_PHRASE_TOKENS])
         if any("mention" in tied[0].kind for tied in widest_cover(chunk, context.tokens, _WANTED)):
             raise TooTangled
     return []
 
 
 def _reading(mention: Found, context: Context, is_listed: bool = False) -> Reading:
-    first, stop, part = mention.first, mention.stop, mention.part
-    start, end = context.tokens.span(first, stop)
-    cues = (cue for cue in _FOLLOW_UPS if context.has_cue(cue, first, stop))
-    follows_up = next(cues, None) if tree.size(part) <= 1 else None
-    return Reading(context.tokens.text[start:end], start, part, context.tense(first, stop), follows_up, is_listed)
+    start, end = context.tokens.span(mention.first, mention.stop)
+    sentence = context.sentence(mention.first, mention.stop)
+    follows_up: FollowUp | None = None
+    if context.has_cue("follow_up", sentence) and tree.size(mention.part) <= 1:
+        follows_up = "change" if context.has_cue("change", sentence) else "suggestion"
+    return Reading(context.tokens.text[start:end], start, mention.part, context.tense(sentence), follows_up, is_listed)

@@ -7,6 +7,7 @@ from timereader._core.locale import Locale
 from timereader._read.builtin.chart import TooTangled, parse
 from timereader._read.builtin.context import Context
 from timereader._read.builtin.cover import widest_cover
+from timereader._read.builtin.grammar import Word
 from timereader._read.builtin.language import languages, load_language
 
 ZONE_REPLIES = frozenset({"reply_word", "reply_choice", "reply_zone", "reply_local_time"})
@@ -29,8 +30,11 @@ def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozens
     tokens = language.tokens(reply, always=True)
     if tokens is None or len(tokens.words) > MAX_PHRASE_TOKENS:
         return 0, []
+    tokens = language.masked(tokens)
+    unknown = Word((), language.grammar.slots.unknown_word, False)
+    words = [language.grammar.word(typed) or unknown for typed in tokens.words]
     try:
-        items = parse(Context(language.grammar, language.cues, tokens), 0, len(tokens.words))
+        items = parse(Context(language.grammar, language.cues, tokens), 0, words, keep_all=True)
     except TooTangled:
         return 0, []
     heard: Heard = []

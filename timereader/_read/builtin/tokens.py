@@ -1,6 +1,7 @@
 """Splitting folded text into tokens that remember where they came from."""
 
 import re
+from functools import cached_property
 
 from timereader._read.builtin.folding import cluster_end
 
@@ -9,7 +10,6 @@ _UNSPACED = "\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _TOKEN = re.compile(rf"[0-9]+|[^\W\d_{_UNSPACED}]+|\0+|\S")
 _ASCII_TOKEN = re.compile(r"[a-z]+|[0-9]+|\0+|\S")
 UNSPACED = re.compile(f"[{_UNSPACED}]")
-SENTENCE_ENDS = frozenset(".!?;。")
 
 
 def split(folded: str) -> list[str]:
@@ -19,32 +19,39 @@ def split(folded: str) -> list[str]:
 class Tokens:
     """The words of a text. Offsets are into the folded text; `span` maps them back."""
 
-    __slots__ = ("_origins", "folded", "starts", "text", "words")
-
     def __init__(self, text: str, folded: str, origins: list[int] | None, words: list[str]) -> None:
-        self.text, self.folded, self._origins, self.words = text, folded, origins, words
-        self.starts: list[int] = []
-        position = 0
-        for word in words:
-            position = folded.find(word, position)
-            self.starts.append(position)
+        self.text, self.folded, self.origins, self.words = text, folded, origins, words
+        self.has_lines = "\n" in folded
+
+    @cached_property
+    def starts(self) -> list[int]:
+        find, position, starts = self.folded.find, 0, []
+        for word in self.words:
+            position = find(word, position)
+            starts.append(position)
             position += len(word)
+        return starts
 
     def end(self, index: int) -> int:
         return self.starts[index] + len(self.words[index])
 
     def is_glued(self, index: int) -> bool:
         """Whether the token follows the one before it with no space."""
-        return 0 < index < len(self.words) and self.starts[index] == self.end(index - 1)
+        words, starts = self.words, self.starts
+        return 0 < index < len(words) and starts[index] == starts[index - 1] + len(words[index - 1])
 
     def starts_line(self, index: int) -> bool:
-        return 0 < index < len(self.words) and "\n" in self.folded[self.end(index - 1) : self.starts[index]]
+        return (
+            self.has_lines
+            and 0 < index < len(self.words)
+            and "\n" in self.folded[self.end(index - 1) : self.starts[index]]
+        )
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
         start, end = self.starts[first], self.end(stop - 1)
-        if self._origins is None:
+        if self.origins is None:
             return start, end
-        return self._origins[start], cluster_end(self.text, self._origins[end - 1])
+        return self.origins[start], cluster_end(self.text, self.origins[end - 1])
 
     def quote(self, first: int, stop: int) -> str:
         start, end = self.span(first, stop)

@@ -1,0 +1,59 @@
+"""Rules, and the trie through which the parser steps."""
+
+from collections.abc import Callable
+from typing import Any
+
+from timereader._read.builtin import expressions
+from timereader._read.builtin.notation import Line, Look, Variant
+
+# Every symbol that an item answers to: its category and those that it is a kind of.
+Kind = frozenset[str]
+
+
+class Rule:
+    """One variant of a line: a fixed row of symbols, and what they make."""
+
+    __slots__ = ("build", "cost", "cues", "cuts", "glued", "is_upper", "kind", "labels", "line", "looks", "slots")
+
+    def __init__(self, entry: "Entry", kind: Kind | None, slots: int) -> None:
+        """`kind` is None for a number, whose kind depends on its value. `slots` are those it can fill."""
+        self.line, elements, self.looks, flags = entry
+        self.kind, self.slots = kind, slots
+        self.labels = tuple(element.label for element in elements)
+        self.glued = tuple(n for n, element in enumerate(elements) if element.is_glued and n)
+        self.cuts = tuple(n for n, element in enumerate(elements) if element.is_cut)
+        self.cost = flags.count("weak") - flags.count("strong")
+        self.is_upper = "upper" in flags
+        self.cues = tuple(flag.removeprefix("cue:") for flag in flags if flag.startswith("cue:"))
+        self.build: Callable[..., Any] = self._compile_and_build
+
+    def _compile_and_build(self, *items: Any) -> Any:
+        # Most rules never fire in a short-lived process.
+        self.build = expressions.compiled(self.line.expression or "True", self.labels, self.line.where)
+        return self.build(*items)
+
+
+# A rule as it was read: its line, its row of elements, its looks and its flags.
+Entry = tuple[Line, Variant, tuple[Look, ...], tuple[str, ...]]
+
+
+class State(dict[Kind, "State | None"]):
+    """The rules that a row of items has matched so far. Indexing by a kind takes one step, found once."""
+
+    __slots__ = ("_by_symbol", "_depth", "_make_rule", "is_open", "rules")
+
+    def __init__(self, entries: list[Entry], depth: int, make_rule: Callable[[Entry], Rule]) -> None:
+        self._depth, self._make_rule = depth, make_rule
+        self._by_symbol: dict[str, list[Entry]] = {}
+        self.rules: list[Rule] = []
+        for entry in entries:
+            if len(entry[1]) == depth:
+                self.rules.append(make_rule(entry))
+            else:
+                self._by_symbol.setdefault(entry[1][depth].atom, []).append(entry)
+        self.is_open = bool(self._by_symbol)
+
+    def __missing__(self, kind: Kind) -> "State | None":
+        matching = [entry for symbol in sorted(kind) for entry in self._by_symbol.get(symbol, ())]
+        self[kind] = state = State(matching, self._depth + 1, self._make_rule) if matching else None
+        return state
