@@ -1,8 +1,10 @@
 """Reads the time in a chat message, or asks one short question. Never a silent guess."""
 
+from timereader import memory
 from timereader._chat.conversation import Conversation, aread, read
 from timereader._core.turn import Ask, Mention, Turn, Value
 from timereader._core.version import VERSION as __version__
+from timereader._memory.dating import annotate
 from timereader._memory.stamping import stamp, unstamp
 from timereader._settle.policy import Policy
 
@@ -14,7 +16,9 @@ __all__ = [
     "Turn",
     "Value",
     "__version__",
+    "annotate",
     "aread",
+    "memory",
     "read",
     "stamp",
     "unstamp",

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 import timereader
+from timereader._cli.backfill import annotate, batch_options, read_batch
 from timereader._cli.explain import explanation
 from timereader._cli.options import reading_options
 from timereader._cli.printing import turn_lines
@@ -27,13 +28,33 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("text")
+@click.argument("text", required=False)
 @reading_options
 @click.option("--json", "as_json", is_flag=True, help="Print the whole turn as JSON.")
-def read(text: str, as_json: bool, **settings: Any) -> None:
-    """Read one message."""
+@click.option("--batch", is_flag=True, help="Read JSON Lines from the file TEXT, or from standard input.")
+@batch_options
+def read(
+    text: str | None,
+    as_json: bool,
+    batch: bool,
+    jobs: int,
+    text_field: str | None,
+    time_field: str | None,
+    **settings: Any,
+) -> None:
+    """Read one message, or with --batch a file of them."""
+    if batch:
+        read_batch(text or "-", jobs, text_field, time_field, **settings)
+        return
+    if text is None:
+        raise click.UsageError("give a message, or --batch to read JSON Lines")
+    if jobs != 1 or text_field or time_field:
+        raise click.UsageError("--jobs, --text-field and --time-field need --batch")
     turn = timereader.read(text, **settings)
     click.echo(json.dumps(turn.model_dump(mode="json"), ensure_ascii=False, indent=2) if as_json else turn_lines(turn))
+
+
+main.add_command(annotate)
 
 
 @main.command()

@@ -84,7 +84,10 @@ def _stamped_content(message: Mapping[str, Any], zone: str | None) -> object:
         raise ValueError("a user turn needs its send time as 'timestamp' (None if that is not known)")
     if message["timestamp"] is None:
         return content
-    prefix = stamp_for(parse_timestamp(message["timestamp"], zone), zone)
+    sent = parse_timestamp(message["timestamp"], zone)
+    if not sent.has_time_of_day:
+        raise ValueError(f"timestamp {message['timestamp']!r} has no time of day")
+    prefix = stamp_for(sent.instant, zone)
     if isinstance(content, str):
         return f"{prefix} {content}"
     stamped = list(blocks)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
 
 from timereader._core import zones
 from timereader._core.instant import parse_instant
@@ -17,12 +18,17 @@ _EPOCH_SECONDS = (1e8, 1e10)
 _UNITS_PER_SECOND = (1, 10**3, 10**6, 10**9)
 
 
-def parse_timestamp(given: object, zone: str | None, zone_hint: str = "a zone") -> datetime:
-    """The instant of a timestamp. One without an offset is a wall time in `zone`, and a bare date its noon."""
+class Timestamp(NamedTuple):
+    instant: datetime
+    has_time_of_day: bool = True
+
+
+def parse_timestamp(given: object, zone: str | None, zone_hint: str = "a zone") -> Timestamp:
+    """A timestamp without an offset is a wall time in `zone`, and a bare date its noon."""
     if isinstance(given, str):
         given = _from_text(given)
     if isinstance(given, int | float) and not isinstance(given, bool):
-        return _from_epoch(given)
+        return Timestamp(_from_epoch(given))
     if not isinstance(given, date):
         raise ValueError(f"timestamp must be RFC 3339 text or an epoch number, not {given!r:.60}")
     moment = given if isinstance(given, datetime) else datetime.combine(given, time(12))
@@ -30,7 +36,7 @@ def parse_timestamp(given: object, zone: str | None, zone_hint: str = "a zone") 
         if zone is None:
             raise ValueError(f"timestamp {given.isoformat()!r} has no UTC offset, so it needs {zone_hint}")
         moment = moment.replace(tzinfo=zones.load_zone(zone))
-    return parse_instant(moment, "timestamp")
+    return Timestamp(parse_instant(moment, "timestamp"), isinstance(given, datetime))
 
 
 def _from_text(given: str) -> float | date:
