@@ -42,6 +42,8 @@ def test_a_record_keeps_its_fields_and_gains_two():
         " 2023/5/8  13:56 ",
         "２０２３-０５-０８T13:56",
         "20230508T175600Z",
+        "Mon, 08 May 2023 17:56:00 GMT",
+        "1:56 pm on 8 May, 2023",
         1683568560,
         1683568560.25,
         "1683568560",
@@ -54,7 +56,21 @@ def test_timestamps_as_stores_export_them(timestamp):
     assert record["annotated"] == DATED
 
 
-@pytest.mark.parametrize("timestamp", ["05/08/2023 13:56", "2023-05-08 13:56 IST", 20230508, 0, True, 1e30, {}])
+@pytest.mark.parametrize(
+    "timestamp",
+    [
+        "05/08/2023 13:56",
+        "2023-05-08 13:56 IST",
+        "May 2023",
+        "8 May 13:56",
+        "a day after 8 May 2023",
+        20230508,
+        0,
+        True,
+        1e30,
+        {},
+    ],
+)
 def test_a_doubtful_timestamp_is_refused(timestamp):
     records, errors, code = run(lines(GOOD | {"timestamp": timestamp}), "annotate", *ZONE)
     assert (records, code) == ([], 1)

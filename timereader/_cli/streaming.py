@@ -41,7 +41,7 @@ def stream(path: str, job: Job, jobs: int) -> None:
         results = (_result(job, *line) for line in lines) if jobs == 1 else _in_processes(job, lines, jobs)
         bad = _write(results)
     if bad:
-        raise click.ClickException(f"{_count(bad)} could not be read and went unwritten")
+        raise click.ClickException(f"{_count(bad)} could not be read, for the reasons above, and went unwritten")
 
 
 def _lines(source: IO[bytes]) -> Iterator[tuple[int, str]]:
@@ -78,13 +78,13 @@ def _record(line: str) -> dict[str, Any]:
         if "\0" in line:
             raise UnicodeError
         line.encode()
-        record = json.loads(line, strict=False)
+        record = json.loads(line.removesuffix(","), strict=False)
     except UnicodeError:
         raise ValueError("it is not UTF-8 text; save the file as UTF-8") from None
     except json.JSONDecodeError as error:
-        raise ValueError(f"it is not one JSON object ({error.msg}: column {error.colno})") from None
+        raise ValueError(f"each line must be one whole JSON object ({error.msg}: column {error.colno})") from None
     if not isinstance(record, dict):
-        raise ValueError(f"it must be one JSON object, not a {type(record).__name__}")
+        raise ValueError(f"each line must be one JSON object, not a {type(record).__name__}")
     return record
 
 

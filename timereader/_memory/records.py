@@ -35,7 +35,7 @@ def memory_of(
     fields = {_plain(str(name)): value for name, value in record.items() if value is not None}
     text = _field(fields, (_plain(text_field),) if text_field else _TEXT_NAMES)
     if not isinstance(text, str):
-        found = "is missing" if text is None else f"must be a string, not {type(text).__name__}"
+        found = "is missing or null" if text is None else f"must be a string, not {type(text).__name__}"
         raise ValueError(f"the field {text_field or 'text'!r} {found}")
     zone = app_zone(_unless_blank(_field(fields, _ZONE_NAMES))) or zone
     given = _field(fields, (_plain(time_field),) if time_field else _TIME_NAMES)

@@ -5,14 +5,20 @@ import unicodedata
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
-from timereader._core import zones
+from timereader import parts as p
+from timereader._chat.conversation import read
+from timereader._core import tree, zones
 from timereader._core.instant import parse_instant
+from timereader._read.builtin.reader import BuiltinReader
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:E[+-]?\d+)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ] ?(\d\d?)(?=:))?", re.ASCII)
 _UTC_BY_NAME = re.compile(r"(?<=\d) ?(?:UTC|GMT)$")
 _SPACED_OFFSET = re.compile(r"(?<=\d) ?(?:UTC|GMT)?([+-]\d\d(?::?\d\d)?|Z)(?: [A-Z]{3,5})?$")
+_FULL_YEAR = re.compile(r"\b\d{4}\b")
+_WRITTEN_PARTS = (p.Within, p.OneOf, p.Date, p.NumericDate, p.Weekday, p.Clock, p.Zoned)
+_LONGEST_WRITTEN = 80
 # Seconds from 1973 to 2286. In this range no count could be in another unit, or be a date such as 20230508.
 _EPOCH_SECONDS = (1e8, 1e10)
 _UNITS_PER_SECOND = (1, 10**3, 10**6, 10**9)
@@ -49,9 +55,29 @@ def _from_text(given: str) -> float | date:
     try:
         return datetime.fromisoformat(text) if ":" in text or "T" in text else date.fromisoformat(text)
     except ValueError:
+        if written := _from_words(given.strip()):
+            return written
         raise ValueError(
-            f"timestamp {given!r:.60} is neither a time such as '2026-06-10T10:00:00-04:00' nor an epoch number"
+            f"timestamp {given!r:.60} does not name one time for certain; write it as '2026-06-10T10:00:00-04:00'"
         ) from None
+
+
+def _from_words(text: str) -> date | None:
+    """A full date such as "8 May 2023 13:56" or "21.06.2023", if the careful policy has no question about it."""
+    if len(text) > _LONGEST_WRITTEN or not _FULL_YEAR.search(text):
+        return None
+    readings = BuiltinReader().read(text, "en")
+    if [reading.quote for reading in readings] != [text]:
+        return None
+    part = readings[0].parts
+    if tree.cycle(part) or not all(isinstance(node, _WRITTEN_PARTS) for node in tree.walk(part)):
+        return None
+    value = read(text, _EPOCH, "UTC").mentions[0].value
+    if value is None or value.start is None:
+        return None
+    if not tree.holds(part, p.Clock):
+        return value.start.date() if value.grain == "day" else None
+    return value.start if tree.holds(part, p.Zoned) else value.start.replace(tzinfo=None)
 
 
 def _padded(match: re.Match[str]) -> str:
