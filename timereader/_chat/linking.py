@@ -24,6 +24,8 @@ def linked(
     doubts_changes: bool = True,
 ) -> tuple[Said, ...]:
     """With `doubts_changes`, "make it 4pm" with nothing before it is asked about rather than put on today."""
+    if not readings:
+        return ()
     said: list[Said] = []
     for index, reading in enumerate(readings):
         mention = Said(reading, said[-1].group if reading.listed and said else index)
@@ -49,7 +51,7 @@ def _with_parts(mention: Said, parts: p.Part) -> Said:
 
 
 def _is_small(part: p.Part) -> bool:
-    return sum(1 for _ in tree.walk(part)) <= _MAX_LINKED_PARTS
+    return len(tree.walk(part)) <= _MAX_LINKED_PARTS
 
 
 def _referring_back(mention: Said, before: list[Said]) -> Said:

@@ -10,7 +10,7 @@ from timereader._core.turn import Answer, Clock, Value, Window
 from timereader._settle.outcome import Limits, Said
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Message:
     """The latest message, as read. Its clock is frozen, and `earlier` is what its words may refer to."""
 

@@ -1,6 +1,6 @@
 """Instants that an app passes in."""
 
-from datetime import datetime
+from datetime import datetime, timezone
 
 from timereader._core.zones import fixed
 
@@ -17,7 +17,10 @@ def parse_instant(given: object, name: str) -> datetime:
                 f"{name} {given!r:.60} is not an RFC 3339 time such as '2026-06-10T10:00:00-04:00'"
             ) from None
     elif isinstance(given, datetime):
-        instant = given.replace(tzinfo=None if given.utcoffset() is None else fixed(given.utcoffset()))
+        instant = given
+        if type(given.tzinfo) is not timezone:
+            offset = given.utcoffset()
+            instant = given.replace(tzinfo=None if offset is None else fixed(offset))
     else:
         raise ValueError(f"{name} must be an aware datetime or RFC 3339 text, not {type(given).__name__}")
     if instant.tzinfo is None:

@@ -1,6 +1,6 @@
 """Questions about the shape of a parts tree, and rewrites that need no clock."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from timereader import parts as p
@@ -20,19 +20,19 @@ _BRANCHES: dict[type, tuple[str, ...]] = {
     p.Unclear: ("part",),
 }  # fmt: skip
 _LISTS = (p.Within, p.Several, p.OneOf)
+_TIMES_OF_DAY = frozenset({p.Clock, p.DayPart, p.ClockOf})
+_COMPOUNDS = frozenset({*_LISTS, p.Range, p.Bound, p.Shift, p.Stretch, p.Portion, p.Zoned, p.Approx})
+_WRAPPERS = (p.Zoned, p.Approx)
 
 
-def walk(part: Part) -> Iterator[Part]:
-    pending = [part]
-    while pending:
-        node = pending.pop()
-        yield node
-        if isinstance(node, _LISTS):
-            pending += node.parts
-        else:
-            for name in _BRANCHES.get(type(node), ()):
-                if child := getattr(node, name):
-                    pending.append(child)
+def walk(part: Part) -> list[Part]:
+    nodes = [part]
+    for node in nodes:  # grows as it is read
+        if type(node) in _BRANCHES:
+            nodes += filter(None, [getattr(node, name) for name in _BRANCHES[type(node)]])
+        elif isinstance(node, _LISTS):
+            nodes += node.parts
+    return nodes
 
 
 def holds(part: Part, kind: type | tuple[type, ...]) -> bool:
@@ -60,7 +60,7 @@ def within(*pieces: Part | None) -> Part:
     for index, piece in enumerate(pieces):
         if isinstance(piece, p.Within):
             flat += piece.parts
-        elif isinstance(piece, p.Zoned | p.Approx):
+        elif isinstance(piece, _WRAPPERS):
             return replace(piece, part=within(*pieces[:index], piece.part, *pieces[index + 1 :]))
         elif piece is not None:
             flat.append(piece)
@@ -69,16 +69,16 @@ def within(*pieces: Part | None) -> Part:
 
 def core(part: Part) -> Part:
     """The part without its zone and its "about"."""
-    while isinstance(part, p.Zoned | p.Approx):
+    while isinstance(part, _WRAPPERS):
         part = part.part
     return part
 
 
 def is_time_of_day(part: Part) -> bool:
     """Whether the part says when in a day, and nothing of which day."""
+    if type(part) not in _COMPOUNDS:
+        return type(part) in _TIMES_OF_DAY
     match part:
-        case p.Clock() | p.DayPart() | p.ClockOf():
-            return True
         case p.Within() | p.Several() | p.OneOf():
             return all(map(is_time_of_day, part.parts))
         case p.Range():

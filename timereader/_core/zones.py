@@ -1,8 +1,8 @@
 """Time zones, from the tzdata package alone so that every host agrees."""
 
 import re
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from functools import cache
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -77,20 +77,27 @@ def fixed(offset: timedelta | None) -> timezone:
 
 def spell(instant: datetime, zone: tzinfo) -> datetime:
     """The instant at the zone's offset. With a fixed offset it compares, subtracts and pickles truly."""
-    local = instant.astimezone(zone)
-    return local.replace(tzinfo=fixed(local.utcoffset()), fold=0)
+    return instant.astimezone(fixed(instant.astimezone(zone).utcoffset()))
 
 
 def instants(wall: datetime, zone: tzinfo) -> dict[str, datetime]:
     """What a wall time means: one instant, or two where a clock change skipped or repeated it."""
-    before, after = zone.utcoffset(wall), zone.utcoffset(wall.replace(fold=1))
-    first = wall.replace(tzinfo=fixed(before))
+    # The constructor is several times as quick as `replace`, and this is the resolver's hottest line.
+    fields = wall.year, wall.month, wall.day, wall.hour, wall.minute, wall.second, wall.microsecond
+    before, after = zone.utcoffset(datetime(*fields)), zone.utcoffset(datetime(*fields, fold=1))
+    first = datetime(*fields, fixed(before))
     if before == after:
         return {"only": first}
     second = wall.replace(tzinfo=fixed(after))
     if first < second:
         return {"first": first, "second": second}
     return {"later": spell(first, zone), "earlier": spell(second, zone)}
+
+
+@lru_cache(maxsize=4096)
+def day_start(day: date, zone: tzinfo) -> datetime:
+    """Midnight, or the end of the gap where a clock change skipped it."""
+    return next(iter(instants(datetime(day.year, day.month, day.day), zone).values()))
 
 
 def behaviour(name: str, now: datetime) -> tuple[timedelta | None, ...]:

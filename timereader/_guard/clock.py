@@ -1,6 +1,7 @@
 """The declared clock of a turn. This is the one place that reads the system clock."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from timereader._core import zones
 from timereader._core.errors import suggestion
@@ -21,6 +22,11 @@ def app_zone(given: object) -> str | None:
     name = getattr(given, "key", "UTC" if given is UTC else given)
     if not isinstance(name, str):
         raise ValueError(f"zone must be an IANA name such as 'Europe/Berlin', not {given!r}")
+    return _iana_name(name)
+
+
+@lru_cache(maxsize=1024)
+def _iana_name(name: str) -> str:
     known = zones.zone_names().get(name.strip().lower())
     if known and ("/" in known or known == "UTC" or (not known.isupper() and known != "Factory")):
         return known

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
 from typing import Any, ClassVar, Literal, Protocol
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -97,7 +96,8 @@ def validated(reader_id: str, text: str, returned: object) -> list[Reading]:
         readings = _readings().validate_python(returned)
     except ValidationError as error:
         raise ReaderError(f"reader {reader_id!r} returned an invalid reading: {describe(error)}") from None
-    readings.sort(key=lambda reading: reading.start)
+    if len(readings) > 1:
+        readings.sort(key=lambda reading: reading.start)
     reached = 0
     for reading in readings:
         if fault := _fault(reading, text, reached):
@@ -116,7 +116,7 @@ def _fault(reading: Reading, text: str, reached: int) -> str | None:
 
 def parts_fault(parts: Part, most: int = MAX_PARTS) -> str | None:
     """What is wrong with a tree whose fields are each in range."""
-    nodes = list(islice(walk(parts), most + 1))
+    nodes = walk(parts)
     if len(nodes) > most:
         return f"with more than {most} parts"
     for node in nodes:

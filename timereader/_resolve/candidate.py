@@ -47,7 +47,10 @@ class Candidate(NamedTuple):
         return self.start, self.end, self.duration, self.rrule
 
     def picked(self, about: str, subject: str, label: str) -> "Candidate":
-        return self._replace(picks={**self.picks, (about, subject): label})
+        return self.with_picks({**self.picks, (about, subject): label})
+
+    def with_picks(self, picks: Picks) -> "Candidate":
+        return Candidate._make((*self[:3], picks, *self[4:]))
 
     def value(self, zone: str | None) -> Value:
         return Value(
@@ -93,7 +96,12 @@ class Scene:
     frame: tuple[datetime, datetime] | None = None
 
     def framed(self, frame: tuple[datetime, datetime] | None) -> "Scene":
-        return self if frame is self.frame else replace(self, frame=frame)
+        if frame is self.frame:
+            return self
+        return Scene(
+            self.now, self.today, self.zone_name, self.zone, self.home, self.locale, self.conventions, self.resolve,
+            self.tense, self.earlier, self.date_order, frame,
+        )  # fmt: skip
 
     def in_zone(self, name: str) -> "Scene":
         zone = zones.load_zone(name)
@@ -101,7 +109,7 @@ class Scene:
         return replace(self, now=now, today=now.date(), zone_name=name, zone=zone)
 
     def midnight(self, day: date) -> datetime:
-        return self.at(datetime(day.year, day.month, day.day))
+        return zones.day_start(day, self.zone)
 
     def at(self, wall: datetime) -> datetime:
         """The wall time, taken after a gap and before a repeat. Only for times that nobody said."""
@@ -111,7 +119,7 @@ class Scene:
         return zones.spell(instant + elapsed, self.zone)
 
     def days(self, first: date, stop: date, grain: Grain = "day", kind: Kind = "point") -> Candidate:
-        return Candidate(self.midnight(first), self.midnight(stop), grain, {}, kind)
+        return Candidate(zones.day_start(first, self.zone), zones.day_start(stop, self.zone), grain, {}, kind)
 
     def day(self, day: date) -> Candidate:
         return self.days(day, day + DAY)

@@ -14,6 +14,7 @@ from timereader._resolve.recurrence import of_recurrence
 from timereader._resolve.said_zones import of_zoned
 from timereader._resolve.within import of_pieces
 
+_WRAPPERS = (p.Zoned, p.Approx, p.OneOf)
 _MAX_ALONG_THE_WAY = 16 * MAX_CANDIDATES
 
 
@@ -24,8 +25,9 @@ def candidates(part: p.Part, scene: Scene) -> list[Candidate]:
     except (OverflowError, ValueError):
         raise Unresolvable("out_of_range") from None  # datetime's own limits: years 1 to 9999
     for each in found:
-        if not all(100 <= edge.year < 9999 for edge in (each.start, each.end) if edge):
-            raise Unresolvable("out_of_range")
+        for edge in (each.start, each.end):
+            if edge and not 100 <= edge.year < 9999:
+                raise Unresolvable("out_of_range")
     found = [each for each in found if not (each.start and each.end and each.end <= each.start)]
     if not found:
         raise Unresolvable("no_such_date")
@@ -33,8 +35,8 @@ def candidates(part: p.Part, scene: Scene) -> list[Candidate]:
 
 
 def resolve(part: p.Part, scene: Scene) -> list[Candidate]:
-    is_since = isinstance(part, p.Bound) and part.side == "since"
-    if not isinstance(part, p.Zoned | p.Approx | p.OneOf) and not is_since and tree.is_time_of_day(part):
+    is_wrapper = type(part) in _WRAPPERS or (type(part) is p.Bound and part.side == "since")
+    if not is_wrapper and tree.is_time_of_day(part):
         return of_pieces(tree.factors(part), scene)
     found = _RESOLVERS[type(part)](part, scene)
     if len(found) > _MAX_ALONG_THE_WAY:

@@ -77,7 +77,7 @@ def _beside(known: Candidate, other: p.Part, way: int, scene: Scene) -> list[Can
             picks = without(turn.picks, settled)
             best.setdefault(
                 frozenset(item for item in picks.items() if item[0][0] != "clock_change"),
-                turn._replace(picks=picks),
+                turn.with_picks(picks),
             )
     return [twin for turn in best.values() for twin in _with_its_twin(turn, other, frame, scene)]
 
@@ -120,7 +120,7 @@ def _latest(anchors: list[Candidate], now: datetime) -> list[Candidate]:
     for anchor in sorted(anchors, key=opening):
         if opening(anchor) <= now:
             picks = without(anchor.picks, CYCLE_FORKS)
-            latest[frozenset(picks.items())] = anchor._replace(picks=picks)
+            latest[frozenset(picks.items())] = anchor.with_picks(picks)
     return list(latest.values()) or anchors
 
 
@@ -130,11 +130,11 @@ def of_shift(part: p.Shift, scene: Scene) -> list[Candidate]:
     is_elapsed = finest in units.SECONDS or (finest == "day" and units.measure(length)[3] > 0)
     note = scene.region_note if length.unit == "business_day" else {}
     if isinstance(part.anchor, p.Now) and not is_elapsed:
-        return [scene.day(units.step_day(scene, scene.today, length, sign))._replace(picks=note)]
+        return [scene.day(units.step_day(scene, scene.today, length, sign)).with_picks(note)]
     found = []
     for anchor in scene.resolve(part.anchor, scene):
         if isinstance(part.anchor, p.Earlier) and not scene.earlier and not is_elapsed:
-            anchor = scene.day(scene.today)._replace(picks=anchor.picks)
+            anchor = scene.day(scene.today).with_picks(anchor.picks)
         start, end = anchor.window
         moved: list[Candidate]
         if is_elapsed and (anchor.kind == "point" or anchor.edge or not isinstance(part.anchor, p.Earlier)):

@@ -27,7 +27,7 @@ def occurrences(part: p.Part, scene: Scene, low: datetime, high: datetime) -> li
     rows: dict[object, list[Candidate]] = {}
     for turn in scene.resolve(part, scene.framed((low, high))):
         picks = without(turn.picks, CYCLE_FORKS)
-        rows.setdefault(frozenset(picks.items()), []).append(turn._replace(picks=picks))
+        rows.setdefault(frozenset(picks.items()), []).append(turn.with_picks(picks))
     return [sorted(row, key=lambda turn: turn.window) for row in rows.values()]
 
 
@@ -38,7 +38,7 @@ def of_step(part: p.Step, scene: Scene) -> list[Candidate]:
     reach = (cycle + 8) * (part.count + 1) * DAY
     if part.anchor is not None:
         return [
-            turn._replace(picks=anchor.picks | turn.picks)
+            turn.with_picks(anchor.picks | turn.picks)
             for anchor in scene.resolve(part.anchor, scene)
             for row in occurrences(part.part, scene, anchor.window[0] - reach, anchor.window[1] + reach)
             for turn in _counted(part, row, *anchor.window)

@@ -56,12 +56,12 @@ def unit_around(scene: Scene, unit: str, instant: datetime, offset: int = 0, day
         start = scene.later(instant, offset * length - into)
         return Candidate(start, scene.later(start, length), GRAINS[unit], {}, "span")
     if unit == "business_day":
-        return scene.day(add_business_days(scene, day, offset))._replace(picks=scene.region_note)
+        return scene.day(add_business_days(scene, day, offset)).with_picks(scene.region_note)
     if unit == "weekend":
         return weekend_from(scene, day + offset * 7 * DAY)
     if unit == "week":
         first = week_start(day, scene.week.first_day) + offset * 7 * DAY
-        return scene.days(first, first + 7 * DAY, "week")._replace(picks=scene.region_note)
+        return scene.days(first, first + 7 * DAY, "week").with_picks(scene.region_note)
     phase = scene.conventions.fiscal_start() - 1 if unit.startswith("fiscal") else 0
     into_unit = (day.year * 12 + day.month - 1 - phase) % MONTHS[unit]
     return months(scene, add_months(day.replace(day=1), offset * MONTHS[unit] - into_unit), unit)
@@ -74,7 +74,7 @@ def weekend_from(scene: Scene, day: date) -> Candidate:
     length = ((weekend[-1] - weekend[0]) % 7 + 1) * DAY
     if first + length <= day:
         first += 7 * DAY
-    return scene.days(first, first + length, "day", "span")._replace(picks=scene.region_note)
+    return scene.days(first, first + length, "day", "span").with_picks(scene.region_note)
 
 
 def is_business_day(scene: Scene, day: date) -> bool:

@@ -6,19 +6,23 @@ from datetime import date, timedelta
 from timereader import parts as p
 from timereader._core import tree
 from timereader._resolve import steps, units
-from timereader._resolve.candidate import DAY, Candidate, Scene, Unresolvable, joined, without
+from timereader._resolve.candidate import DAY, Candidate, Picks, Scene, Unresolvable, joined, without
 from timereader._resolve.conventions import DAY_SECONDS, defaults
 from timereader._resolve.times_of_day import Slot, place, slots
 
 _MAX_DAYS_OFFERED = 7
+_SAME_TIME = p.ClockOf(p.Earlier())
+_TODAY, _TOMORROW = [p.Rel("day", 0)], [p.Rel("day", 1)]
 
 
 def of_pieces(pieces: Sequence[p.Part], scene: Scene) -> list[Candidate]:
-    times = [piece for piece in pieces if tree.is_time_of_day(piece)]
-    dates = [piece for piece in pieces if piece not in times]
+    times: list[p.Part] = []
+    dates: list[p.Part] = []
+    for piece in pieces:
+        (times if tree.is_time_of_day(piece) else dates).append(piece)
     if not dates:
         return _without_a_day(slots(times, scene), scene)
-    if len(times) == 1 and times[0] == p.ClockOf(p.Earlier()) and len(dates) == 1:
+    if len(times) == 1 and times[0] == _SAME_TIME and len(dates) == 1:
         # "Same time next week" counts from the earlier time, and keeps its weekday.
         step = dates[0]
         if isinstance(step, p.Rel) and tree.UNIT_DAYS[step.unit] >= 7:
@@ -30,12 +34,12 @@ def of_pieces(pieces: Sequence[p.Part], scene: Scene) -> list[Candidate]:
     if not times:
         return days
     found = slots(times, scene)
-    if p.DayPart("tonight") in times and dates == [p.Rel("day", 0)] and scene.is_small_hours:
+    if dates == _TODAY and p.DayPart("tonight") in times and scene.is_small_hours:
         return _tonight_in_the_small_hours(found, scene)
-    if dates == [p.Rel("day", 1)] and pieces[-1] == dates[0] and isinstance(times[0], p.Range):
+    if dates == _TOMORROW and pieces[-1] == dates[0] and isinstance(times[0], p.Range):
         # In "9pm to 1am tomorrow", tomorrow may be said of the end alone.
         found = [each for slot in found for each in _either_night(slot)]
-    if dates == [p.Rel("day", 0)]:
+    if dates == _TODAY:
         found = [
             slot._replace(picks=without(slot.picks, ("midnight",)))
             for slot in found
@@ -76,17 +80,22 @@ def _on_days(slot: Slot, days: Candidate, scene: Scene) -> list[Candidate]:
             if (picks := joined(days.picks, placed.picks)) is not None:
                 if count > 1:
                     picks["day", "in the period"] = day.isoformat()
-                found.append(placed._replace(picks=picks, approximate=placed.approximate or days.approximate))
+                found.append(_inheriting(placed, picks, days))
     return found
+
+
+def _inheriting(inner: Candidate, picks: Picks, outer: Candidate) -> Candidate:
+    return inner._replace(picks=picks, approximate=True) if outer.approximate else inner.with_picks(picks)
 
 
 def _without_a_day(found: list[Slot], scene: Scene) -> list[Candidate]:
     """Today's while it is ahead or under way, beside the last; once it has passed, today's and tomorrow's."""
     candidates = []
     for slot in found:
-        if slot.picks.get(("midnight", "")) == "start":
-            continue
-        slot = slot._replace(picks=without(slot.picks, ("midnight",)))
+        if ("midnight", "") in slot.picks:
+            if slot.picks["midnight", ""] == "start":
+                continue
+            slot = slot._replace(picks=without(slot.picks, ("midnight",)))
         if (slot.start or 0) >= DAY_SECONDS:
             slot = slot.moved(-DAY_SECONDS)
         if scene.frame:
@@ -126,7 +135,7 @@ def _of_dates(pieces: list[p.Part], scene: Scene) -> list[Candidate]:
             and tree.UNIT_DAYS[outer.by.unit] >= 7
         ):
             # "Monday two weeks from now" is the Monday of that week.
-            found = [units.unit_around(scene, "week", each.window[0])._replace(picks=each.picks) for each in found]
+            found = [units.unit_around(scene, "week", each.window[0]).with_picks(each.picks) for each in found]
         elif isinstance(piece, p.Weekday) and tree.size(outer) <= 1:
             found = _on_weekday(piece.day - 1, found, ordered[:index], scene)
             continue
@@ -146,7 +155,7 @@ def _narrowed(outers: list[Candidate], piece: p.Part, scene: Scene) -> list[Cand
             continue
         for inner in inners:
             if (picks := joined(outer.picks, inner.picks)) is not None:
-                found.append(inner._replace(picks=picks, approximate=inner.approximate or outer.approximate))
+                found.append(_inheriting(inner, picks, outer))
     if found:
         return found
     if all(outer.window[1] - outer.window[0] < 2 * DAY for outer in outers):
@@ -187,7 +196,7 @@ def _on_weekday(weekday: int, days: list[Candidate], said: list[p.Part], scene: 
     back, ahead = defaults()["likely_date_days"]
 
     def is_near(day: Candidate) -> bool:
-        return -back <= (day.window[0].date() - scene.today).days <= ahead
+        return bool(-back <= (day.window[0].date() - scene.today).days <= ahead)
 
     rivals = [day for day in days if day not in fitting and is_near(day)]
     is_far = all(abs(day.window[0].date() - scene.today).days > 180 for day in fitting)
@@ -196,7 +205,7 @@ def _on_weekday(weekday: int, days: list[Candidate], said: list[p.Part], scene: 
     found = [day.picked("weekday_conflict", "", "date") for day in rivals or days]
     for day in rivals or days:
         away = (weekday - day.window[0].weekday() + 3) % 7 - 3
-        nearest = scene.day(day.window[0].date() + away * DAY)._replace(picks=day.picks)
+        nearest = scene.day(day.window[0].date() + away * DAY).with_picks(day.picks)
         found.append(nearest.picked("weekday_conflict", "", "weekday"))
     if not fitting and not scene.frame and tree.cycle(tree.within(*said)) == 30:
         fitting = _months_that_fit(weekday, tree.within(*said), scene)

@@ -25,7 +25,7 @@ from timereader._settle.removal import (
 Kept = tuple[str, str, tuple[str, ...]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Said:
     """A mention, with all that the person has told us of it.
 

@@ -72,7 +72,8 @@ def spelled(candidate: Candidate) -> str:
     """A candidate as ISO 8601 text, with `..` for an open end."""
     if candidate.duration or candidate.rrule:
         return candidate.duration or candidate.rrule or ""
-    return "/".join(edge.isoformat() if edge else ".." for edge in (candidate.start, candidate.end))
+    start, end = candidate.start, candidate.end
+    return f"{start.isoformat() if start else '..'}/{end.isoformat() if end else '..'}"
 
 
 def conventions_used(candidate: Candidate) -> Iterator[Assumption]:
@@ -127,15 +128,17 @@ def _anchor(candidate: Candidate, otherwise: datetime) -> datetime:
 def _by_direction(fork: Fork, rule: str, found: list[Candidate], scene: Scene) -> tuple[str, list[Candidate]]:
     """Chooses between past and future, once for each way to read the rest."""
 
-    def reading(candidate: Candidate) -> object:
-        return frozenset(item for item in candidate.picks.items() if item[0][0] in _READINGS)
-
+    readings = [frozenset([item for item in each.picks.items() if item[0][0] in _READINGS]) for each in found]
     rows: dict[object, dict[str, Candidate]] = {}
-    for candidate in found:
+    for candidate, reading in zip(found, readings, strict=True):
         if fork in candidate.picks:
-            rows.setdefault(reading(candidate), {}).setdefault(candidate.picks[fork], candidate)
+            rows.setdefault(reading, {}).setdefault(candidate.picks[fork], candidate)
     chosen = {key: _direction(fork[0], rule, row, scene) for key, row in rows.items()}
-    kept = [each for each in found if fork not in each.picks or chosen[reading(each)] in (None, each.picks[fork])]
+    kept = [
+        each
+        for each, reading in zip(found, readings, strict=True)
+        if fork not in each.picks or chosen[reading] in (None, each.picks[fork])
+    ]
     is_today = fork[0] == "day" and set(chosen.values()) - {None} == {"today"}
     return "today_while_ahead" if is_today else rule, kept
 

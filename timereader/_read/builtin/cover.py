@@ -18,7 +18,12 @@ def widest_cover(items: list[Item], tokens: Tokens, wanted: frozenset[str]) -> l
     for item in items:
         if not item.kind.isdisjoint(wanted):
             ties.setdefault((item.first, item.stop), []).append(item)
+    if not ties:
+        return []
     best: list[tuple[int, int, list[list[Item]]]] = [(0, 0, [])]
+    whole = min(ties)[0], next(reversed(ties))[1]
+    if whole in ties and not (_cuts_a_word(tokens, whole[0]) or _cuts_a_word(tokens, whole[1])):
+        ties = {whole: ties[whole]}  # as is usual, one reading covers all that any does
     for (first, stop), tied in ties.items():  # in order of `stop`, as the chart made them
         if _cuts_a_word(tokens, first) or _cuts_a_word(tokens, stop):
             continue
