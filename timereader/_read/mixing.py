@@ -1,0 +1,165 @@
+"""Several languages in one message: each one's reader runs, and the widest reading wins."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Literal
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._core.locale import Locale
+from timereader._read.builtin.chart import TooTangled, parse
+from timereader._read.builtin.context import Context
+from timereader._read.builtin.cover import widest_cover
+from timereader._read.builtin.grammar import Word
+from timereader._read.builtin.language import languages, load_language
+from timereader._read.builtin.reader import BuiltinReader
+from timereader._read.builtin.tokens import Tokens
+from timereader._read.overlaps import has_words, implies, in_order, overlapping, partly_read
+from timereader._read.port import Reader, Reading
+
+_NOT_TIME = frozenset({"not_time"})
+_PHRASE_REACH = 5
+# Every language reads these, so they can stand in for a time said in another.
+_ANY_DAY = ("2031-07-23", p.Date(2031, 7, 23))
+_ANY_CLOCK = ("15:47", p.Clock(15, 47, meridiem="24h"))
+
+
+@dataclass(frozen=True)
+class Mixed:
+    """`readers` are in the app's order, and an earlier one wins a tie."""
+
+    readers: tuple[tuple[Reader, Locale], ...]
+    names: tuple[str, ...] = ()
+    locale: ClassVar[str] = "*"
+    kind: ClassVar[Literal["rule"]] = "rule"
+
+    @property
+    def id(self) -> str:
+        return ",".join(dict.fromkeys(reader.id for reader, _ in self.readers))
+
+    @property
+    def version(self) -> str:
+        return ",".join(dict.fromkeys(reader.version for reader, _ in self.readers))
+
+    def read(self, text: str, locale: str) -> list[Reading]:
+        views = [_View(text, own, self.names, list(reader.read(text, own.tag))) for reader, own in self.readers]
+        offered = [(each, view) for view in views for each in view.readings if not _is_ruled_out(each, view, views)]
+        winners = _widest(text, offered)
+        doubts = [doubt for view in views for doubt in _split_phrases(view, winners)]
+        return in_order(text, [*doubts, *winners])
+
+
+@dataclass(eq=False)
+class _View:
+    """The text as one language sees it."""
+
+    text: str
+    locale: Locale
+    names: tuple[str, ...]
+    readings: list[Reading]
+
+    @cached_property
+    def context(self) -> Context | None:
+        if self.locale.language not in languages():
+            return None
+        language = load_language(self.locale, self.names)
+        tokens = language.tokens(self.text, always=True)
+        return Context(language.grammar, language.cues, language.masked(tokens)) if tokens else None
+
+    def knows(self, start: int, end: int) -> bool:
+        """Whether the grammar has every word of a stretch."""
+        if self.context is None:
+            return False
+        words = self.context.tokens.words[slice(*_token_range(self.context.tokens, start, end))]
+        return all(self.context.grammar.word(word) is not None for word in words)
+
+    def no_time_around(self, reading: Reading) -> int:
+        """The width of a phrase that holds the reading and is known to be no time; 0 if there is none."""
+        context = self.context
+        if context is None:
+            return 0
+        tokens = context.tokens
+        first, stop = _token_range(tokens, reading.start, reading.end)
+        if stop - first > 2 * _PHRASE_REACH:
+            return 0
+        if stop - first == 1 and tokens.words[first].startswith("\0"):
+            return len(reading.quote) + 1
+        low, unknown = max(first - _PHRASE_REACH, 0), Word((), context.grammar.slots.unknown_word, False)
+        words = [context.grammar.word(typed) or unknown for typed in tokens.words[low : stop + _PHRASE_REACH]]
+        try:
+            items = parse(context, low, words, keep_all=True)
+        except TooTangled:
+            return 0
+        spans = (tokens.span(tied[0].first, tied[0].stop) for tied in widest_cover(items, tokens, _NOT_TIME))
+        return max((end - start for start, end in spans if start <= reading.start and reading.end <= end), default=0)
+
+
+def _token_range(tokens: Tokens, start: int, end: int) -> tuple[int, int]:
+    indexes = range(len(tokens.words))
+    first = bisect_left(indexes, start + 1, key=lambda index: tokens.span(index, index + 1)[1])
+    return first, bisect_left(indexes, end, key=lambda index: tokens.span(index, index + 1)[0])
+
+
+def _is_ruled_out(reading: Reading, own: _View, views: list[_View]) -> bool:
+    """A phrase that is no time competes as a reading does: by width, then by the order of the locales."""
+    return any(
+        view.no_time_around(reading) >= len(reading.quote) + (index > views.index(own))
+        for index, view in enumerate(views)
+        if view is not own and not overlapping(view.readings, reading.start, reading.end)
+    )
+
+
+def _widest(text: str, offered: list[tuple[Reading, _View]]) -> dict[Reading, _View]:
+    winners: dict[Reading, _View] = {}
+    for reading, view in sorted(offered, key=lambda entry: -len(entry[0].quote)):
+        rivals = overlapping(winners, reading.start, reading.end)
+        if not rivals:
+            winners[reading] = view
+            continue
+        rival = rivals[0]
+        start, end = min(rival.start, reading.start), max(rivals[-1].end, rival.end, reading.end)
+        sticks_out = has_words(text[start : rival.start] + text[rival.end : end])
+        if len(rivals) > 1:
+            if not any(implies(each.parts, reading.parts) for each in rivals):
+                winners[partly_read(text, rival, start, end)] = winners.pop(rival)
+        elif implies(rival.parts, reading.parts):
+            if rival.confirm and not reading.confirm and not sticks_out and implies(reading.parts, rival.parts):
+                winners[replace(rival, confirm=False)] = winners.pop(rival)
+        elif sticks_out:
+            # In "um 5 pm" one language has "um 5" and the other "5 pm", which says more.
+            says_more = implies(reading.parts, rival.parts)
+            whole = replace(reading, quote=text[start:end], start=start)
+            del winners[rival]
+            winners[whole if says_more else partly_read(text, rival, start, end)] = view
+    return winners
+
+
+def _split_phrases(view: _View, winners: dict[Reading, _View]) -> list[Reading]:
+    """Finds "until Freitag": the text is read again with digits in the place of other languages' times."""
+    foreign = [each for each, owner in winners.items() if owner is not view and not isinstance(each.parts, p.Unclear)]
+    if not foreign or view.context is None:
+        return []
+    text, probe, position = view.text, "", 0
+    starts: list[int] = []
+    ends: list[int] = []
+    for reading in in_order(text, foreign):
+        digits = f" {(_ANY_CLOCK if tree.is_time_of_day(reading.parts) else _ANY_DAY)[0]} "
+        probe += text[position : reading.start] + digits
+        starts += [*range(position, reading.start), *[reading.start] * len(digits)]
+        ends += [*range(position + 1, reading.start + 1), *[reading.end] * len(digits)]
+        position = reading.end
+    probe += text[position:]
+    starts += range(position, len(text))
+    ends += range(position + 1, len(text) + 1)
+    doubts = []
+    for again in BuiltinReader(view.names).read(probe, view.locale.tag):
+        start, end = starts[again.start], ends[again.end - 1]
+        touched = overlapping(foreign, start, end)
+        pieces = [piece for each in overlapping(winners, start, end) for piece in tree.factors(each.parts)]
+        if not touched or all(piece in (*pieces, _ANY_DAY[1], _ANY_CLOCK[1]) for piece in tree.factors(again.parts)):
+            continue
+        read, owner = touched[0], winners[touched[0]]
+        if not (owner.knows(start, read.start) and owner.knows(read.end, end)):
+            doubts.append(partly_read(text, read, start, end))
+    return doubts
