@@ -15,7 +15,8 @@ _DURATION = re.compile(
     r"P(?:(#)Y)?(?:(#)M)?(?:(#)W)?(?:(#)D)?(?:T(?:(#)H)?(?:(#)M)?(?:(#)S)?)?".replace("#", r"[\d.]+")
 )
 _PLAIN_SPACES = str.maketrans("\u202f\u2009\u00a0", "   ")
-_MOMENT = timedelta(microseconds=1)
+# A day may end at 01:00, where a clock change skips midnight.
+_INTO_THE_LAST_DAY = timedelta(hours=2)
 
 
 def skeleton(pattern: str, instant: datetime, locale: Locale) -> str:
@@ -49,7 +50,7 @@ def label(candidate: Candidate, zone: str, voice: Voice) -> str:
             f"{day_label(instant, locale)}, {clock_label(instant, locale)}" if has_clock else day_label(instant, locale)
         )
 
-    last = edges[-1] if has_clock else edges[-1] - _MOMENT
+    last = edges[-1] if has_clock else edges[-1] - _INTO_THE_LAST_DAY
     if start is None:
         text = voice.say("label.before" if has_clock else "label.through", time=spell(last))
     elif end is None:

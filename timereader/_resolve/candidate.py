@@ -15,6 +15,7 @@ from timereader.parts import Part
 Fork = tuple[str, str]
 Picks = dict[Fork, str]
 DAY = timedelta(days=1)
+_MOMENT = timedelta(microseconds=1)
 CYCLE_FORKS = ("year", "which_one", "day")
 
 
@@ -117,6 +118,10 @@ class Scene:
 
     def later(self, instant: datetime, elapsed: timedelta) -> datetime:
         return zones.spell(instant + elapsed, self.zone)
+
+    def last_day(self, end: datetime) -> date:
+        """The last day of a window. Its end alone does not say, where a clock change skips midnight."""
+        return (end - _MOMENT).astimezone(self.zone).date()
 
     def days(self, first: date, stop: date, grain: Grain = "day", kind: Kind = "point") -> Candidate:
         return Candidate(zones.day_start(first, self.zone), zones.day_start(stop, self.zone), grain, {}, kind)

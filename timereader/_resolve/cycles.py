@@ -25,7 +25,7 @@ def turns(
     """
     if scene.frame:
         low, high = scene.frame
-        indexes = range(index_of(low.date()) - lead, index_of((high - timedelta(seconds=1)).date()) + 1)
+        indexes = range(index_of(low.date()) - lead, index_of(scene.last_day(high)) + 1)
         if len(indexes) > _MAX_TURNS:
             raise Unresolvable("vague")
         inside = [turn for turn in filter(None, map(make, indexes)) if turn.window[0] < high and turn.window[1] > low]

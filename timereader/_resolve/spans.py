@@ -164,7 +164,7 @@ def of_shift(part: p.Shift, scene: Scene) -> list[Candidate]:
             ]
         elif (end - start).days > max(tree.UNIT_DAYS[length.unit] * 1.05, 1) and not is_elapsed:
             # "Two days after March" counts from its last day.
-            last = (closing(anchor) - timedelta(seconds=1)).date()
+            last = scene.last_day(closing(anchor))
             moved = [scene.day(units.step_day(scene, last if sign > 0 else opening(anchor).date(), length, sign))]
         elif anchor.grain == "day" and anchor.kind == "point":
             moved = [scene.day(units.step_day(scene, start.date(), length, sign))]

@@ -1,7 +1,7 @@
 """Parts that hold at once: the widest is resolved first, and each narrower one is sought inside it."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 
 from timereader import parts as p
 from timereader._core import tree
@@ -71,7 +71,7 @@ def _on_days(slot: Slot, days: Candidate, scene: Scene) -> list[Candidate]:
     if days.start is None or days.end is None:
         raise Unresolvable("unsupported")
     first = days.start.date()
-    count = ((days.end - timedelta(microseconds=1)).date() - first).days + 1
+    count = (scene.last_day(days.end) - first).days + 1
     if count > _MAX_DAYS_OFFERED:
         raise Unresolvable("which_day")
     found = []

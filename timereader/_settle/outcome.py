@@ -53,8 +53,17 @@ class Limits:
 
     earliest: AwareDatetime | None = None
     latest: AwareDatetime | None = None
+    longest_seconds: float | None = None
 
     def admit(self, candidate: Candidate) -> bool:
+        if (
+            self.longest_seconds
+            and candidate.kind == "span"
+            and candidate.start
+            and candidate.end
+            and (candidate.end - candidate.start).total_seconds() > self.longest_seconds
+        ):
+            return False
         is_over = self.earliest and candidate.end and candidate.end <= self.earliest
         return not is_over and not (self.latest and candidate.start and candidate.start > self.latest)
 

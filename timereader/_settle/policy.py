@@ -63,9 +63,10 @@ class Policy(Conventions):
         """A policy from a TOML file of fields. `extends` names the preset that supplies the rest."""
         try:
             raw = Path(path).read_bytes()
-            fields = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+            text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+            fields = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
             version = fields.pop("version", _FILE_VERSION)
-            if version != _FILE_VERSION:
+            if str(version) != str(_FILE_VERSION):
                 raise ValueError(f"it has version {version!r}, and this release reads version {_FILE_VERSION}")
             return cls(**fields)
         except OSError as error:
