@@ -1,0 +1,39 @@
+"""The public record of one decision."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from timereader._core.turn import Ask, Record, Turn, Value
+
+Source = Literal["message", "control", "earlier", "model"]
+Change = Literal["kept", "filled", "replaced", "allowed"]
+Fit = Literal["exact", "widened", "inside"]
+
+
+class SentTime(Record):
+    """One time in the arguments: whose it is, what the gate did, and how it lies to the time `wanted`."""
+
+    arguments: tuple[str, ...]
+    source: Source
+    change: Change
+    fit: Fit | None = None
+    words: str | None = None
+    wanted: Value | None = None
+
+
+class Decision(Record):
+    """What to do with one tool call. `arguments` are set for "run", `ask` for "ask", and `code` for "refuse".
+
+    `message` is for the model: why the call did not run, or how what ran differs from what was asked for.
+    """
+
+    action: Literal["run", "ask", "refuse"]
+    tool: str
+    proposed: dict[str, Any]
+    arguments: dict[str, Any] | None = None
+    ask: Ask | None = None
+    code: str | None = None
+    message: str | None = None
+    times: tuple[SentTime, ...] = ()
+    now: datetime
+    turn: Turn | None = None

@@ -1,0 +1,133 @@
+"""The forms in which a tool takes time. A name with dots, such as "window.from", reaches into a nested object."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal, get_args
+
+Spelling = Literal["rfc3339", "date", "epoch_seconds", "epoch_milliseconds", "wall"]
+LengthSpelling = Literal["short", "iso", "seconds", "minutes", "hours", "days"]
+RuleSpelling = Literal["full", "line", "bare"]
+
+
+def check_choice(name: str, given: object, allowed: tuple[object, ...]) -> None:
+    if given not in allowed:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {given!r:.40}")
+
+
+def _check_names(*names: object) -> None:
+    for name in names:
+        if not isinstance(name, str) or not all(name.split(".")):
+            raise ValueError(f"an argument's name must be text such as 'start' or 'window.from', not {name!r:.40}")
+
+
+@dataclass(frozen=True)
+class _Form:
+    name: str
+    _: KW_ONLY
+    required: bool = True
+
+    def __post_init__(self) -> None:
+        _check_names(*self.names)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name,)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Spelled(_Form):
+    spelling: Spelling = "rfc3339"
+    zone_argument: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("spelling", self.spelling, get_args(Spelling))
+        if self.zone_argument is not None:
+            _check_names(self.zone_argument)
+
+
+@dataclass(frozen=True)
+class Instant(_Spelled):
+    """One moment."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.spelling == "date":
+            raise ValueError(f"a date is not an instant; declare Day({self.name!r})")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Day(_Spelled):
+    """A single day. Any spelling but "date" gives the day's first moment."""
+
+    spelling: Spelling = "date"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Range(_Spelled):
+    end_included: bool | None = None
+
+    @property
+    def includes_end(self) -> bool:
+        return self.spelling == "date" if self.end_included is None else self.end_included
+
+
+@dataclass(frozen=True)
+class Bounds(_Range):
+    """A start and an end. Unless `end_included` says otherwise, a date is included and an instant is not."""
+
+    end: str
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, self.end
+
+
+@dataclass(frozen=True, kw_only=True)
+class Joined(_Range):
+    """A start and an end in one string."""
+
+    separator: str = "/"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.separator, str) or not self.separator.strip("0123456789-+:TZ"):
+            raise ValueError(f"separator {self.separator!r} cannot be told from the times that it joins")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Length(_Form):
+    spelling: LengthSpelling = "short"
+    units: str = "mhd"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("spelling", self.spelling, get_args(LengthSpelling))
+        if not isinstance(self.units, str) or not self.units or self.units.strip("smhdw"):
+            raise ValueError(f"units must be letters out of 'smhdw', not {self.units!r:.40}")
+
+
+@dataclass(frozen=True)
+class LookBack(_Length):
+    """A length that the tool counts back from the moment of the call. "short" is "2h", in one of `units`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Duration(_Length):
+    """A length of time."""
+
+    spelling: LengthSpelling = "iso"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recurrence(_Form):
+    """An RFC 5545 rule: "full" has a DTSTART line, "line" is "RRULE:FREQ=…" and "bare" is "FREQ=…"."""
+
+    spelling: RuleSpelling = "full"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("spelling", self.spelling, get_args(RuleSpelling))
+
+
+WindowForm = Instant | Day | Bounds | Joined
+Form = WindowForm | LookBack | Duration | Recurrence

@@ -1,0 +1,103 @@
+"""The judge of recurrence rules."""
+
+import re
+from datetime import datetime
+
+from dateutil.rrule import rrulestr
+
+from timereader._core.rrules import occurrences
+from timereader._core.turn import Value
+from timereader._gate.call import Call, Refuse, Unsettled, Wanted, read_words, sent_text, unreadable
+from timereader._gate.decision import Change
+from timereader._gate.facts import check_reach
+from timereader._gate.forms import Bounds, Day, Instant, Joined, Recurrence
+
+_EXPECTED = "an RFC 5545 rule such as FREQ=WEEKLY;BYDAY=MO"
+_RULE = re.compile(r"(?:DTSTART(?P<start>[;:]\S+)\s+)?(?:RRULE:)?(?P<rule>(?:[A-Z]+=[A-Z0-9,+-]+;?)+)", re.IGNORECASE)
+_DAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+
+
+def judge_recurrence(call: Call, form: Recurrence) -> None:
+    choices = [each for each in call.wanted if each.value.rrule]
+    raw = call.given(form.name)
+    if raw is None:
+        if wanted := call.to_fill(form, choices, is_needed=True):
+            _send(call, form, wanted, "filled")
+        return
+    readings = _read(call, form, str(raw))
+    for wanted in choices:
+        if any(_is_same(text, wanted.value) for text in readings):
+            _send(call, form, wanted, "kept")
+            return
+    first = choices[0] if choices else None
+    if first and call.replaces(form, choices, sent_text({form.name: _written(first.value.rrule or "", form)})):
+        _send(call, form, first, "replaced")
+    elif len(readings) > 1:
+        raise Unsettled(form.name)
+    else:
+        call.send(form, {form.name: _written(readings[0], form)}, first, "allowed" if first else "kept", None)
+
+
+def _read(call: Call, form: Recurrence, text: str) -> list[str]:
+    if match := _RULE.fullmatch(text):
+        rule = match["rule"].upper().rstrip(";")
+        try:
+            rrulestr(rule, dtstart=datetime(2000, 1, 1), ignoretz=True)
+        except (ValueError, TypeError):
+            raise unreadable(form.name, text, _EXPECTED) from None
+        return [f"DTSTART{match['start']}\nRRULE:{rule}" if match["start"] else f"RRULE:{rule}"]
+    rules = [] if "FREQ=" in text.upper() else [each.rrule for each in read_words(call, form.name, text, _EXPECTED)]
+    if not any(rules):
+        raise unreadable(form.name, text, _EXPECTED)
+    return list(filter(None, rules))
+
+
+def _written(text: str, form: Recurrence) -> str:
+    rule = text.rpartition("RRULE:")[2]
+    return {"full": text, "line": f"RRULE:{rule}", "bare": rule}[form.spelling]
+
+
+def _is_same(text: str, value: Value) -> bool:
+    """Rules are compared by their parts: expanding a model's rule can take for ever."""
+    assert value.rrule and value.start
+    opening, _, rule = text.rpartition("RRULE:")
+    own_opening, _, own_rule = value.rrule.rpartition("RRULE:")
+    # A start without a zone is in the person's.
+    starts = ("", own_opening.upper(), f"DTSTART:{own_opening.rpartition(':')[2]}")
+    return opening.upper() in starts and _parts(rule, value.start) == _parts(own_rule, value.start)
+
+
+def _parts(rule: str, start: datetime) -> dict[str, frozenset[str]]:
+    """A rule's parts, with those that RFC 5545 takes from its start written out."""
+    parts = dict(part.split("=") for part in rule.split(";"))
+    implied = {"INTERVAL": "1", "WKST": "MO", "BYHOUR": start.hour, "BYMINUTE": start.minute, "BYSECOND": start.second}
+    if parts.get("INTERVAL", "1") == "1":
+        parts.pop("WKST", None)
+        if parts["FREQ"] == "DAILY" and "BYDAY" in parts:
+            parts["FREQ"] = "WEEKLY"
+    if parts["FREQ"] in ("HOURLY", "MINUTELY", "SECONDLY"):
+        implied = {"INTERVAL": "1", "WKST": "MO"}
+    elif not parts.keys() & {"BYDAY", "BYMONTHDAY", "BYYEARDAY", "BYWEEKNO"}:
+        by_frequency: dict[str, dict[str, object]] = {
+            "WEEKLY": {"BYDAY": _DAYS[start.weekday()]},
+            "MONTHLY": {"BYMONTHDAY": start.day},
+            "YEARLY": {"BYMONTH": start.month, "BYMONTHDAY": start.day},
+        }
+        implied |= by_frequency.get(parts["FREQ"], {})
+    return {
+        key: frozenset(each.lstrip("+0") for each in str(part).split(",")) for key, part in (implied | parts).items()
+    }
+
+
+def _send(call: Call, form: Recurrence, wanted: Wanted, change: Change) -> None:
+    value = wanted.value
+    assert value.rrule and value.start and value.zone
+    check_reach(call, value.start, None)
+    if form.spelling != "full" and not call.takes(Instant, Day, Bounds, Joined):
+        # Without its start, the tool counts the rule from now.
+        is_elapsed = re.search("FREQ=(HOUR|MINUTE|SECOND)LY", value.rrule)
+        counted = occurrences(value.rrule, call.clock.now, value.zone, 2, None)
+        is_shifted = [each.date() for each in counted] != [each.date() for each in value.occurrences(2)]
+        if value.zone != call.clock.zone or (is_shifted and not is_elapsed):
+            raise Refuse("misfit", f"This tool takes a rule without its start or zone, and {wanted} needs them.")
+    call.send(form, {form.name: _written(value.rrule, form)}, wanted, change, "exact")

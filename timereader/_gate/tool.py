@@ -1,0 +1,72 @@
+"""A tool's declaration: how it takes time, and which times it can take."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from datetime import datetime, timedelta
+from typing import Any, Literal, Self
+
+from timereader._gate.forms import Form, check_choice
+from timereader._gate.inference import direction_of, forms_of_function, forms_of_schema
+from timereader._settle.outcome import Limits
+
+
+@dataclass(frozen=True)
+class Tool:
+    """`times` is one form or several; `[]` says that the tool takes none, and None leaves them to be inferred.
+
+    `on_conflict` is for an argument that contradicts the person, `on_misfit` for a window that the form cannot hold.
+    """
+
+    name: str
+    times: Form | Sequence[Form] | None = None
+    _: KW_ONLY
+    only: Literal["past", "future"] | None = None
+    retention: timedelta | None = None
+    longest: timedelta | None = None
+    on_conflict: Literal["refuse", "replace", "allow"] = "refuse"
+    on_misfit: Literal["widen", "refuse"] = "widen"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name:
+            raise ValueError(f"a tool's name must be text, not {self.name!r:.40}")
+        check_choice("only", self.only, ("past", "future", None))
+        check_choice("on_conflict", self.on_conflict, ("refuse", "replace", "allow"))
+        check_choice("on_misfit", self.on_misfit, ("widen", "refuse"))
+        for name, length in (("retention", self.retention), ("longest", self.longest)):
+            if length is not None and not (isinstance(length, timedelta) and timedelta() < length < _LONGEST_FACT):
+                raise ValueError(f"{name} must be a positive timedelta of less than 900 years, not {length!r:.40}")
+        if self.times is not None:
+            forms = tuple(self.times) if isinstance(self.times, list | tuple) else (self.times,)
+            if not all(isinstance(form, Form) for form in forms):
+                raise ValueError(f"times must be forms such as Instant('when'), not {self.times!r:.60}")
+            object.__setattr__(self, "times", forms)
+            names = [name for form in forms_of(self) for name in form.names]
+            if twice := [name for name in names if names.count(name) > 1]:
+                raise ValueError(f"the argument {twice[0]!r} is declared twice")
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], **facts: Any) -> Self:
+        """The forms that a function's annotations show."""
+        inferred = {"name": getattr(function, "__name__", "tool"), "only": direction_of(function)}
+        return cls(times=forms_of_function(function), **inferred | facts)
+
+    @classmethod
+    def from_schema(cls, name: str, schema: Mapping[str, Any], **facts: Any) -> Self:
+        """The forms that the JSON Schema of a tool's parameters shows."""
+        return cls(name, forms_of_schema(schema), **facts)
+
+
+_LONGEST_FACT = timedelta(days=900 * 365)
+
+
+def forms_of(tool: Tool) -> tuple[Form, ...]:
+    if not isinstance(tool, Tool):
+        raise ValueError(f"tool must be a Tool, not {type(tool).__name__}")
+    if not isinstance(tool.times, tuple):
+        raise ValueError(f"tool {tool.name!r} declares no times; give them, or use Tool.from_function or from_schema")
+    return tool.times
+
+
+def limits_of(tool: Tool, now: datetime) -> Limits:
+    earliest = now if tool.only == "future" else now - tool.retention if tool.retention else None
+    return Limits(earliest, now if tool.only == "past" else None)
