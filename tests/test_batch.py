@@ -95,7 +95,7 @@ def test_an_undated_record_passes_with_a_warning_and_fields_can_be_named():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\n \n"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\n \n", ",\n"])
 def test_files_as_they_are_saved(tmp_path, encoding, line_end):
     path = tmp_path / "memories.jsonl"
     path.write_bytes(lines(GOOD, GOOD).replace("\n", line_end).encode(encoding))

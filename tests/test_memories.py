@@ -157,3 +157,15 @@ def test_a_memory_cannot_forge_an_entry_or_the_header(line_break):
 def test_a_mistake_is_named(memories, zone, cause):
     with pytest.raises(ValueError, match=cause):
         render(memories, zone)
+
+
+@pytest.mark.parametrize(
+    ("locale", "text", "dated"),
+    [
+        ("fr", "Je l'ai vu il y a trois ans.", "Je l'ai vu il y a trois ans [2020]."),
+        ("zh", "我昨天去了北京，上个月很忙。", "我昨天 [2023-05-07]去了北京，上个月 [2023-04]很忙。"),
+    ],
+)
+def test_other_languages_are_dated_alike(locale, text, dated):
+    assert annotate(text, NOW, ZONE, locale) == dated
+    assert annotate(dated, "2031-12-31T23:00:00Z", ZONE, locale) == dated
