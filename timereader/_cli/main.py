@@ -9,6 +9,7 @@ import click
 import timereader
 from timereader._cli.backfill import annotate, batch_options, read_batch
 from timereader._cli.explain import explanation
+from timereader._cli.mcp import serve
 from timereader._cli.options import reading_options
 from timereader._cli.printing import turn_lines
 
@@ -55,6 +56,7 @@ def read(
 
 
 main.add_command(annotate)
+main.add_command(serve)
 
 
 @main.command()

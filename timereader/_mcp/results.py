@@ -1,0 +1,64 @@
+"""What the tools return."""
+
+import json
+from datetime import datetime
+from typing import Literal
+
+from mcp.types import CallToolResult, TextContent
+
+from timereader._core.turn import Ask, Clock, Record, Turn, ZoneSource
+from timereader._mcp.asking import Asked, Stop
+from timereader._mcp.tokens import Tokens
+
+_ASK = (
+    "The time is not settled, so do not guess it. Put ask.question and its choices to the person, "
+    "then call answer_time with their reply and resume_token."
+)
+_STOPPED = (
+    "The person did not answer, so the time is not settled. Do not guess it. "
+    "If they answer later, call answer_time with their reply and resume_token."
+)
+_NO_ZONE = "The person's time zone is unknown, so do not assume one. Once they tell you, call again with its IANA name."
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+class TimeResult(Turn):
+    """A turn. The last three fields are there only while a question is open."""
+
+    resume_token: str | None = None
+    next_step: str | None = None
+    elicitation: Stop | None = None
+
+
+class CurrentTime(Record):
+    """The person's present time, or the question to ask while their zone is unknown."""
+
+    status: Literal["resolved", "ask"]
+    now: datetime | None = None
+    weekday: str | None = None
+    zone: str | None = None
+    zone_source: ZoneSource = "unknown"
+    ask: Ask | None = None
+    next_step: str | None = None
+    elicitation: Stop | None = None
+
+
+def turn_result(asked: Asked, tokens: Tokens) -> CallToolResult:
+    fields = asked.turn.model_dump(mode="json")
+    if asked.turn.ask:
+        fields |= {"resume_token": tokens.issue(asked.chat), "next_step": _STOPPED if asked.stop else _ASK}
+        fields |= {"elicitation": asked.stop} if asked.stop else {}
+    text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=fields)
+
+
+def time_there(clock: Clock, source: ZoneSource) -> CurrentTime:
+    now = clock.now.replace(microsecond=0)
+    return CurrentTime(
+        status="resolved", now=now, weekday=_WEEKDAYS[now.weekday()], zone=clock.zone, zone_source=source
+    )
+
+
+def zone_needed(asked: Asked) -> CurrentTime:
+    stop = asked.stop if asked.turn.ask else "declined"
+    return CurrentTime(status="ask", ask=asked.turn.ask, next_step=_NO_ZONE, elicitation=stop)
