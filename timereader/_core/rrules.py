@@ -30,7 +30,9 @@ def _starts(text: str, start: datetime, zone_name: str) -> Iterator[datetime]:
     last = datetime.fromisoformat(until[1]) if until else None
     is_elapsed = bool(_ELAPSED.match(rule))
     previous = None
-    for wall in wall_times(_UNTIL.sub("", rule), start.replace(tzinfo=None)):
+    # DTSTART has the wall time said, which differs from `start` if a clock change skipped it.
+    said = datetime.fromisoformat(text.partition("\n")[0].rpartition(":")[2].rstrip("Z"))
+    for wall in wall_times(_UNTIL.sub("", rule), start.replace(tzinfo=None) if is_elapsed else said):
         if is_elapsed:
             instant = spell(wall.replace(tzinfo=start.tzinfo), zone)
         else:

@@ -183,6 +183,8 @@ def amend(old: Part, new: Part) -> Part:
     said = factors(core(new))
     if all(size(piece) > 2 for piece in said) and days and (cycle(within(*days)) or 0) >= size(new):
         return within(*days, new, *times)
+    if cycle(new) == 365 and (year := _year_said(days)):
+        new = within(new, p.Date(year))
     if any(size(piece) < 1 for piece in said) or size(new) != 1 or any(size(day) < 1 for day in days):
         return new
     if isinstance(new, p.Date) and new.month is None:
@@ -192,6 +194,15 @@ def amend(old: Part, new: Part) -> Part:
     reach = cycle(new) or 0
     kept = [day for day in days if isinstance(day, p.Every) or 1 < size(day) == reach]
     return within(*kept, new, *times)
+
+
+def _year_said(days: list[Part]) -> int | None:
+    for day in days:
+        if isinstance(day, p.Date) and day.year:
+            return day.year
+        if isinstance(day, p.NumericDate) and day.numbers[-1] > 99:
+            return day.numbers[-1]
+    return None
 
 
 def _amend_time(days: list[Part], times: list[Part], new: Part) -> Part:

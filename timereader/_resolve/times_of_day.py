@@ -181,7 +181,7 @@ def _of_clock(part: p.Clock) -> list[Slot]:
 def _of_day_part(name: str, scene: Scene) -> list[Slot]:
     if name == "midnight":
         return [_point(at, "hour", {("midnight", ""): label}) for label, at in (("end", DAY_SECONDS), ("start", 0))]
-    hours = scene.conventions.day_part(name)
+    hours = scene.conventions._day_part(name)
     if hours is None:
         raise Unresolvable("unsupported")
     grain: Grain = "minute" if hours.start % 3600 or (hours.end or 0) % 3600 else "hour"

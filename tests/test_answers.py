@@ -1,0 +1,183 @@
+"""Questions, answers and follow-ups in English."""
+
+import pytest
+from notation import spell_turn
+
+from timereader import Conversation, read
+
+NOW = "2026-06-10T10:00:00-04:00"
+NY = "America/New_York"
+
+
+def talk(*lines, policy="careful", now=NOW, **settings):
+    """Each line answers the open question if there is one, and is a new message otherwise."""
+    chat, turn = Conversation(zone=NY, policy=policy, **{"locale": "en-US"} | settings), None
+    for line in lines:
+        turn = chat.answer(line) if turn and turn.ask else chat.read(line, now=now)
+    return turn
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["tomorrow at 7", "2"], "2026-06-11 19:00"),
+        (["tomorrow at 7", " ２. "], "2026-06-11 19:00"),
+        (["tomorrow at 7", "the second one"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "the former"], "2026-06-11 07:00"),
+        (["tomorrow at 7", "Thu, Jun 11, 2026, 7:00 PM EDT"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "PM"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "in the evening"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "morning please"], "2026-06-11 07:00"),
+        (["tomorrow at 7", "not the morning"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "19:00"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "the later one"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "8pm"], "2026-06-11 20:00"),
+        (["tomorrow at 7", "no, 15 June 2026", "pm"], "2026-06-15 19:00"),
+        (["tomorrow at 7", "actually Friday 3pm", "this week"], "2026-06-12 15:00"),
+        (["04/07/2027", "April"], "2027-04-07"),
+        (["04/07/2027", "not April"], "2027-07-04"),
+        (["04/07/2027", "day first"], "2027-07-04"),
+        (["04/07/2027", "the Sunday"], "2027-07-04"),
+        (["04/07/2027", "the 7th"], "2027-04-07"),
+        (["04/07/2027", "April 7 at 3pm"], "2027-04-07 15:00"),
+        (["February 12", "next year"], "2027-02-12"),
+        (["February 12", "this year"], "2026-02-12"),
+        (["February 12", "2029"], "2029-02-12"),
+        (["Friday", "the coming one"], "2026-06-12"),
+        (["next Friday", "next week"], "2026-06-19"),
+        (["next Friday", "the 12th"], "2026-06-12"),
+        (["3/4 at 7", "April", "next year", "pm"], "2027-04-03 19:00"),
+        (["3/4 at 7", "April next year in the evening"], "2027-04-03 19:00"),
+        (["15 June 2026 at 4pm IST", "India"], "2026-06-15 06:30"),
+        (["yesterday around the second standup", "10:30am"], "2026-06-09 10:30"),
+        (["yesterday around the second standup", "1"], "2026-06-09"),
+        (["tomorrow at 25:70", "3pm"], "2026-06-11 15:00"),
+        (["31 February 2027 at 3pm", "28 February 2027"], "2027-02-28 15:00"),
+        (["two days after the release", "20 June 2026"], "2026-06-20"),
+        (["remind me in 20", "yes"], "2026-06-10 10:20"),
+        (["remind me in 20", "no", "in 20 days"], "2026-06-30"),
+        (
+            ["every other Tuesday at 9", "am"],
+            "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU;BYHOUR=9;BYMINUTE=0 from 2026-06-16 09:00",
+        ),
+        (["tomorrow at 7", "never mind"], "none"),
+    ],
+)
+def test_answers_as_people_give_them(lines, expected):
+    assert spell_turn(talk(*lines)) == expected
+
+
+@pytest.mark.parametrize(
+    ("reply", "code"),
+    [
+        ("bananas", "not_understood"),
+        ("", "not_understood"),
+        ("5", "no_such_choice"),
+        ("yes", "still_open"),
+        ("tomorrow", "still_open"),
+        ("no", "none_of_these"),
+        ("not sure", "not_understood"),
+        ("30 February", "no_such_date"),
+        ("from 20 June 2026 to 15 June 2026", "end_before_start"),
+        ("14 March 2027 at 2:30am", "skipped_time"),
+    ],
+)
+def test_a_bad_answer_brings_the_same_question_back_with_its_reason(reply, code):
+    first, again = talk("tomorrow at 7").ask, talk("tomorrow at 7", reply).ask
+    assert again.refused.code == code
+    assert again.model_copy(update={"refused": None}) == first
+    assert talk("tomorrow at 7", reply, "pm").status == "resolved"
+
+
+def test_four_candidates_or_fewer_are_offered_whole_with_weekday_and_zone():
+    assert [choice.label for choice in talk("Friday at 7").ask.choices] == [
+        "Fri, Jun 12, 2026, 7:00 AM EDT",
+        "Fri, Jun 12, 2026, 7:00 PM EDT",
+        "Fri, Jun 5, 2026, 7:00 AM EDT",
+        "Fri, Jun 5, 2026, 7:00 PM EDT",
+    ]
+
+
+def test_more_candidates_get_one_narrower_question():
+    ask = talk("3/4 at 7").ask
+    assert (ask.about, [choice.label for choice in ask.choices]) == ("date_order", ["March 4", "April 3"])
+
+
+def test_a_date_order_is_remembered_only_on_request():
+    assert "always" in talk("04/07/2027").ask.question
+    assert talk("04/07/2027", "July", "05/06/2027").ask.about == "date_order"
+    turn = talk("04/07/2027", "July, always", "05/06/2027")
+    assert (spell_turn(turn), turn.mentions[0].assumed[0].rule) == ("2027-06-05", "remembered")
+
+
+def test_one_answer_serves_the_whole_message():
+    assert spell_turn(talk("out 04/07/2027, back 05/08/2027", "July")) == "2027-07-04 ; 2027-08-05"
+    turn = talk("Monday and Thursday at 9", "am", policy="booking")
+    assert spell_turn(turn) == "2026-06-15 09:00 ; 2026-06-11 09:00"
+    assert spell_turn(talk("on March 3, for two, at 7pm", "2027")) == "2027-03-03 ; 2027-03-03 19:00"
+
+
+def test_separate_times_do_not_share_a_half_of_the_day():
+    assert talk("leave tomorrow at 7 and return on 20 June 2026 at 7", "am").ask.mention == 1
+
+
+def test_a_new_message_drops_the_open_question():
+    chat = Conversation(zone=NY)
+    chat.read("tomorrow at 7", now=NOW)
+    assert chat.read("what is on the menu?", now=NOW).status == "none"
+    with pytest.raises(ValueError, match="no open question"):
+        chat.answer("pm")
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["Friday at 3pm", "make it 4pm instead"], "2026-06-12 16:00"),
+        (["Friday at 3pm", "thanks!", "how about 5pm?"], "2026-06-12 17:00"),
+        (["Friday at 3pm", "make it Monday instead"], "2026-06-15 15:00"),
+        (["Friday at 3pm", "same time next week"], "2026-06-19 15:00"),
+        (["Friday at 3pm", "same time tomorrow"], "2026-06-11 15:00"),
+        (["Friday at 3pm", "the hour before that"], "2026-06-12 14:00..2026-06-12 15:00"),
+        (["Friday at 3pm", "an hour later"], "2026-06-12 16:00"),
+        (["Friday at 3pm", "that day"], "2026-06-12"),
+        (["Friday at 3pm", "the next morning"], "2026-06-13 06:00..2026-06-13 12:00"),
+        (["Friday at 3pm PT", "make it 4pm"], "2026-06-12 19:00"),
+        (["Friday", "4pm"], "ask 2026-06-10 16:00 or 2026-06-12 16:00"),
+        (["Friday at 3pm", "also remind me to water the plants at 9:15 pm"], "2026-06-10 21:15"),
+        (["in on July 3 and out two days later"], "2026-07-03 ; 2026-07-05"),
+    ],
+)
+def test_follow_ups(lines, expected):
+    assert spell_turn(talk(*lines, policy="booking")) == expected
+
+
+@pytest.mark.parametrize("text", ["make it 4pm instead", "same time next week", "the hour before that", "that day"])
+def test_with_nothing_to_refer_to_it_asks(text):
+    assert talk(text, policy="booking").ask.about == "reference"
+    assert read(text, now=NOW, zone=NY).ask.about == "reference"
+
+
+def test_a_question_quotes_what_was_read_and_what_was_not():
+    question = talk("ship it two days after the release").ask.question
+    assert "“two days”" in question
+    assert "“after the release”" in question
+
+
+def test_an_app_can_replace_any_sentence_and_a_persons_braces_stay_text():
+    turn = talk("yesterday after {quote} {0}", messages={"ask.unreadable.partial": "{{{unread}}}?"})
+    assert turn.ask.question == "{after {quote} {0}?"
+
+
+@pytest.mark.parametrize(
+    ("messages", "named"),
+    [({"ask.zoen": "Where?"}, "ask.zoen"), ({"ask.year": "{when}?"}, "{when}"), ({"ask.year": "{quote.x}"}, "quote.x")],
+)
+def test_an_unknown_key_or_placeholder_is_refused_by_name(messages, named):
+    with pytest.raises(ValueError, match=named):
+        Conversation(messages=messages)
+
+
+def test_messages_may_be_a_catalog_file(tmp_path):
+    path = tmp_path / "own.po"
+    path.write_bytes('\ufeffmsgid "ask.meridiem"\r\nmsgstr "Früh oder spät?"\r\n'.encode())
+    assert talk("tomorrow at 7", messages=path).ask.question == "Früh oder spät?"

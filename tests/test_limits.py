@@ -1,0 +1,37 @@
+"""Past each limit there is a refusal or a question, never a silent cut."""
+
+import pytest
+
+from timereader import Conversation, read
+
+SETTINGS = {"now": "2026-06-10T10:00:00Z", "zone": "UTC"}
+
+
+def test_text():
+    assert read("k " * 49_996 + "tomorrow", **SETTINGS).status == "resolved"
+    with pytest.raises(ValueError, match="100,001 characters; the limit is 100,000"):
+        read("x" * 100_001, **SETTINGS)
+
+
+def test_mentions():
+    assert len(read("ship tomorrow. " * 200, **SETTINGS).mentions) == 200
+    (mention,) = read("ship tomorrow. " * 201, **SETTINGS).mentions
+    assert (mention.status, mention.reason) == ("unreadable", "too_many")
+
+
+def test_phrase_length():
+    (mention,) = read("at 7 to " * 12_500, **SETTINGS).mentions
+    assert (mention.status, mention.reason) == ("unreadable", "too_long")
+    assert read("1 " * 200 + "tomorrow", **SETTINGS).ask is not None
+
+
+def test_candidates():
+    (mention,) = read("3/4 at 7 to 5/6 at 8 IST", **SETTINGS).mentions
+    assert len(mention.candidates) <= 64
+    assert read("next month at 3pm", **SETTINGS).status == "ask"
+
+
+def test_the_largest_turn_can_be_saved():
+    chat = Conversation(zone="UTC")
+    turn = chat.read("meet on Friday 3/4 from 7 to 9 PT. " * 200, now=SETTINGS["now"])
+    assert Conversation.loads(chat.dumps()).turn == turn

@@ -1,0 +1,86 @@
+"""Saved conversations."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from notation import spell_turn
+
+from timereader import Conversation, Policy
+from timereader.parts import Clock, Rel, Within
+from timereader.readers import Reading
+
+NOW = "2026-06-10T10:00:00-04:00"
+VERSION_1 = (Path(__file__).parent / "fixtures" / "conversation-v1.json").read_text()
+
+
+class OnceOnly:
+    id, version, locale, kind = "once", "1", "en", "rule"
+
+    def __init__(self, has_read):
+        self.has_read = has_read
+
+    def read(self, text, locale):
+        assert not self.has_read
+        return [Reading(text, 0, Within((Rel("day", 1), Clock(7))))]
+
+
+def test_an_open_question_resumes_in_another_process():
+    chat = Conversation(policy=Policy.preset("booking", date_order="DMY"), messages={"ask.meridiem": "Early or late?"})
+    chat.read("3/4 at 7", now=NOW)
+    script = (
+        "import sys, timereader; chat = timereader.Conversation.loads(sys.stdin.read());"
+        "print(chat.answer('Lisbon').ask.question, chat.answer('pm').mentions[0].value.start)"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", script], input=chat.dumps(), capture_output=True, text=True, check=True
+    )
+    assert result.stdout == "Early or late? 2027-04-03 19:00:00+01:00\n"
+
+
+def test_the_text_is_not_read_again_and_an_own_reader_is_asked_for():
+    chat = Conversation(zone="UTC", reader=OnceOnly(has_read=False))
+    chat.read("whenever", now=NOW)
+    with pytest.raises(ValueError, match="reader 'once'"):
+        Conversation.loads(chat.dumps())
+    resumed = Conversation.loads(chat.dumps(), reader=OnceOnly(has_read=True))
+    assert spell_turn(resumed.answer("pm")) == "2026-06-11 19:00"
+
+
+def test_state_does_not_grow():
+    chat, sizes = Conversation(zone="UTC"), []
+    for _ in range(50):
+        chat.read("tomorrow at 7", now=NOW)
+        chat.answer("what?")
+        chat.answer("pm")
+        sizes.append(len(chat.dumps()))
+    assert len(set(sizes[1:])) == 1
+
+
+def test_a_version_1_conversation_opens_whole():
+    chat = Conversation.loads(VERSION_1)
+    assert (chat.turn.ask.question, chat.turn.clock.zone_source) == ("Early or late?", "answered")
+    assert spell_turn(chat.answer("pm")) == "2027-03-05 19:00 ; 2027-07-04"
+    assert spell_turn(chat.read("05/06/2027", now=NOW)) == "2027-06-05"
+
+
+@pytest.mark.parametrize(
+    ("saved", "named"),
+    [
+        (VERSION_1[:200], "damaged: it is not JSON"),
+        ("[]", "not a timereader conversation"),
+        ("[" * 100_000, "damaged"),
+        (None, "must be the text"),
+        (" " * 4_000_001, "the limit is 4,000,000"),
+        (json.dumps(json.loads(VERSION_1) | {"version": 2}), "version 2, newer"),
+        (json.dumps(json.loads(VERSION_1) | {"locale": ["e"]}), "damaged: locale"),
+        (VERSION_1.replace("Europe/Lisbon", "../../etc/passwd"), "unknown zone"),
+        (VERSION_1.replace('"hour":7', '"hour":70'), "damaged: .*hour"),
+    ],
+    ids=range(9),
+)
+def test_damaged_or_newer_state_gives_a_clear_error(saved, named):
+    with pytest.raises(ValueError, match=named):
+        Conversation.loads(saved)
