@@ -22,6 +22,6 @@ def cases():
                     yield pytest.param(phrase, settings, expected, id=f"{path.stem}: {phrase}")
 
 
-@pytest.mark.parametrize(("phrase", "settings", "expected"), cases())
+@pytest.mark.parametrize(("phrase", "settings", "expected"), list(cases()))
 def test_phrase(phrase, settings, expected):
     assert reading_of(phrase, **settings) == expected

@@ -156,7 +156,9 @@ class Nth(_Node):
 class Portion(_Node):
     """A share of a period: early March, the end of the year, the rest of today."""
 
-    which: Literal["start", "early", "middle", "late", "end", "first_half", "second_half", "rest", "so_far"]
+    which: Literal[
+        "start", "early", "middle", "middle_third", "late", "end", "first_half", "second_half", "rest", "so_far"
+    ]
     of: Part
     type: Literal["portion"] = _tag("portion")
 

@@ -38,38 +38,44 @@ def zone_letters(instant: datetime, zone: str) -> str:
     return letters if letters.isalpha() else zones.offset_name(instant.utcoffset() or timedelta())
 
 
+def moment_label(instant: datetime, locale: Locale) -> str:
+    pattern = str(cldr(locale).datetime_formats["medium"]).replace("'", "").translate(_PLAIN_SPACES)
+    return pattern.replace("{0}", clock_label(instant, locale)).replace("{1}", day_label(instant, locale))
+
+
 def label(candidate: Candidate, zone: str, voice: Voice) -> str:
     if candidate.duration:
         return _duration_label(candidate.duration, voice.locale)
-    start, end, locale = candidate.start, candidate.end, voice.locale
-    edges = [edge for edge in (start, end) if edge]
-    has_clock = candidate.grain in ("hour", "minute", "second") or any(edge.hour > 1 or edge.minute for edge in edges)
-
-    def spell(instant: datetime) -> str:
-        return (
-            f"{day_label(instant, locale)}, {clock_label(instant, locale)}" if has_clock else day_label(instant, locale)
-        )
-
-    last = edges[-1] if has_clock else edges[-1] - _INTO_THE_LAST_DAY
-    if start is None:
-        text = voice.say("label.before" if has_clock else "label.through", time=spell(last))
-    elif end is None:
-        text = voice.say("label.from", time=spell(start))
-    elif candidate.kind != "span" and candidate.grain in ("month", "year") and not candidate.rrule:
-        text = skeleton("yMMMM" if candidate.grain == "month" else "y", start, locale)
-    elif (last.date() == start.date() and not has_clock) or (
-        has_clock and end - start <= timedelta(hours=1) and candidate.kind != "span"
-    ):
-        text = spell(start)
+    edges = [edge for edge in (candidate.start, candidate.end) if edge]
+    has_clock = candidate.has_clock or any(edge.hour > 1 or edge.minute for edge in edges)
+    shown = edges if candidate.kind == "span" else edges[:1]
+    letters = "/".join(dict.fromkeys(zone_letters(edge, candidate.zone or zone) for edge in shown))
+    if has_clock:
+        text = f"{_timed_label(candidate, edges, voice)} {letters}"
     else:
-        text = f"{spell(start)} – {clock_label(last, locale) if last.date() == start.date() else spell(last)}"
-    letters = "/".join(
-        dict.fromkeys(
-            zone_letters(edge, candidate.zone or zone) for edge in (edges if candidate.kind == "span" else edges[:1])
-        )
-    )
-    text = f"{text} {letters}" if has_clock else f"{text} ({letters})"
+        text = f"{_days_label(candidate, edges, voice)} ({letters})"
     return voice.say("label.repeat", time=text) if candidate.rrule else text
+
+
+def _timed_label(candidate: Candidate, edges: list[datetime], voice: Voice) -> str:
+    first, last = edges[0], edges[-1]
+    text = moment_label(first, voice.locale)
+    if len(edges) == 1:
+        return voice.say("label.from" if candidate.start else "label.before", time=text)
+    if candidate.kind != "span" and last - first <= timedelta(hours=1):
+        return text
+    return f"{text} – {(clock_label if last.date() == first.date() else moment_label)(last, voice.locale)}"
+
+
+def _days_label(candidate: Candidate, edges: list[datetime], voice: Voice) -> str:
+    first, last = day_label(edges[0], voice.locale), day_label(edges[-1] - _INTO_THE_LAST_DAY, voice.locale)
+    if len(edges) == 1:
+        return voice.say("label.from", time=first) if candidate.start else voice.say("label.through", time=last)
+    if candidate.kind == "point" and candidate.grain == "month":
+        return skeleton("yMMMM", edges[0], voice.locale)
+    if candidate.kind == "point" and candidate.grain == "year" and edges[0].month == 1:
+        return skeleton("y", edges[0], voice.locale)
+    return first if first == last else f"{first} – {last}"
 
 
 def _duration_label(duration: str, locale: Locale) -> str:

@@ -146,10 +146,9 @@ def _fits(candidate: Candidate, part: p.Part, scene: Scene) -> bool:
     if isinstance(part, p.Zoned) and isinstance(part.part, p.Now):
         return _is_in_place(candidate, part.zone, scene)
     start = candidate.start or (
-        candidate.end
-        and candidate.end - (timedelta() if candidate.grain in ("hour", "minute", "second") else timedelta(days=1))
+        candidate.end and candidate.end - (timedelta() if candidate.has_clock else timedelta(days=1))
     )
-    has_clock = candidate.grain in ("hour", "minute", "second")
+    has_clock = candidate.has_clock
     if start is None or (tree.size(part) < 1 and not has_clock):
         return False
     try:

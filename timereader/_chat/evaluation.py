@@ -7,7 +7,7 @@ from timereader._ask.questions import Question, time_question, zone_question
 from timereader._ask.zone_answers import offset_holds
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
-from timereader._core.turn import Mention, Refusal, Turn, Value
+from timereader._core.turn import CLOCK_GRAINS, Mention, Refusal, Turn, Value
 from timereader._core.zones import load_zone
 from timereader._guard.zone_guard import needs_zone
 from timereader._resolve.candidate import Candidate, Scene
@@ -33,7 +33,7 @@ def scene_for(settings: Settings, state: State, message: Message, tense: str | N
 
 
 def _as_candidate(value: Value) -> Candidate:
-    is_clock = value.kind == "point" and value.grain in ("hour", "minute", "second")
+    is_clock = value.kind == "point" and value.grain in CLOCK_GRAINS
     return Candidate(value.start, value.end, value.grain, {}, value.kind, value.start if is_clock else None)
 
 

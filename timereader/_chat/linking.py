@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._core.turn import Value
+from timereader._core.turn import CLOCK_GRAINS, Value
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
 
@@ -121,7 +121,7 @@ def _with_a_day(text: str, mention: Said, days: list[Said]) -> Said:
 def _following_up(text: str, mention: Said, earlier: tuple[Value, ...], zone: str | None, count: int) -> Said:
     """A change such as "make it 4pm" keeps the earlier day, and "make it Friday" the earlier time."""
     reading, last = mention.reading, earlier[-1]
-    part, has_clock = reading.parts, last.grain in ("hour", "minute", "second")
+    part, has_clock = reading.parts, last.grain in CLOCK_GRAINS
     if tree.is_time_of_day(part) and not isinstance(tree.core(part), p.Bound):
         if last.kind == "repeat":
             return _with_parts(mention, p.Unclear("vague")) if reading.follows_up else mention

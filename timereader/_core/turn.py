@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 Grain = Literal["second", "minute", "hour", "day", "week", "month", "quarter", "year"]
+CLOCK_GRAINS = ("second", "minute", "hour")
 Kind = Literal["point", "span", "duration", "repeat"]
 NowSource = Literal["app", "default"]
 ZoneSource = Literal["turn", "fallback", "answered", "unknown"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from timereader._core import zones
 from timereader._core.locale import Locale, Week, likely_region, week_of
-from timereader._core.turn import Grain, Kind, Value
+from timereader._core.turn import CLOCK_GRAINS, Grain, Kind, Value
 from timereader._resolve.conventions import DAY_NAMES, Conventions, defaults
 from timereader.parts import Part
 
@@ -42,6 +42,10 @@ class Candidate(NamedTuple):
         if self.start is None or self.end is None or self.kind == "repeat":
             raise Unresolvable("unsupported")
         return self.start, self.end
+
+    @property
+    def has_clock(self) -> bool:
+        return self.grain in CLOCK_GRAINS
 
     @property
     def identity(self) -> tuple[object, ...]:

@@ -98,7 +98,7 @@ def _portion(which: str, whole: Candidate, scene: Scene) -> Candidate:
     first, days = start.date(), (end.date() - start.date()).days
     shares = defaults()["portions"]
     if days <= 1:
-        low, high = shares["day" if whole.grain == "day" else "hours"][which]
+        low, high = shares["day" if whole.grain == "day" else "hours"][which.removesuffix("_third")]
         start, end = (
             scene.later(start, timedelta(minutes=round((end - start).total_seconds() * share / 60)))
             for share in (low, high)
@@ -107,7 +107,7 @@ def _portion(which: str, whole: Candidate, scene: Scene) -> Candidate:
     elif whole.grain == "week" and days == 7:
         # People split the working week, whichever day their calendar starts on.
         monday = units.week_start(first + 3 * DAY, 0)
-        low, high = shares["week"][which]
+        low, high = shares["week"][which.removesuffix("_third")]
         piece = scene.days(monday + low * DAY, min(monday + high * DAY, end.date()))
     else:
         low, high = shares["longer"][which]

@@ -215,6 +215,9 @@ def _share(which: str, slot: Slot) -> Slot:
 def _of_range(part: p.Range, scene: Scene) -> list[Slot]:
     """The shortest forward reading. An end with am or pm settles the other."""
     first, last = part.start, part.end
+    if isinstance(first, p.Clock) and isinstance(last, p.Within) and last.parts[1:] == (p.DayPart("night"),):
+        # "From 2 to 4 at night" is as unsure of its night as "2 at night" is.
+        return slots([p.Range(first, last.parts[0]), last.parts[1]], scene)
     if isinstance(first, p.Clock) and isinstance(last, p.Clock) and "24h" in (first.meridiem, last.meridiem):
         # Beside a 24-hour time, a start or a time with minutes is written in the same style.
         if first.meridiem is None and first.hour < last.hour:

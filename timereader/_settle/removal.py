@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from timereader._core.locale import date_order
+from timereader._core.locale import Locale, date_order
 from timereader._core.turn import Assumption
 from timereader._resolve.candidate import Candidate, Fork, Scene
 from timereader._resolve.conventions import defaults, parse_hours
@@ -92,11 +92,7 @@ def _decide(fork: Fork, found: list[Candidate], policy: Policy, scene: Scene) ->
     if rule == "ask":
         return rule, found
     if about == "date_order":
-        is_known = rule != "region" or scene.locale.region
-        order = rule if rule.isupper() else date_order(scene.locale) if is_known else None
-        # Where the year comes first, the month still comes before the day.
-        has_year_first = any(candidate.picks.get(fork) == "YMD" for candidate in found)
-        wanted: tuple[str | None, ...] = ("MDY" if order == "YMD" and not has_year_first else order,)
+        wanted: tuple[str | None, ...] = (_date_order(rule, {each.picks.get(fork) for each in found}, scene),)
     elif rule == "likeliest":
         wanted = (next(candidate.picks[fork] for candidate in found if fork in candidate.picks),)
     elif rule == "waking_hours":
@@ -109,6 +105,20 @@ def _decide(fork: Fork, found: list[Candidate], policy: Policy, scene: Scene) ->
     if not any(candidate.picks.get(fork, "") in wanted for candidate in found):
         return rule, found
     return rule, [candidate for candidate in found if candidate.picks.get(fork, wanted[0]) in wanted]
+
+
+def _date_order(rule: str, possible: set[str | None], scene: Scene) -> str | None:
+    if rule == "region" and not scene.locale.region:
+        return None
+    order = rule if rule.isupper() else date_order(scene.locale)
+    if order != "YMD" or order in possible:
+        return order
+    # The year does not come first here, so only the language can say: 3/4 is March in Japanese, but
+    # Canadians, whose official order is YMD too, write it either way.
+    in_language = date_order(Locale(scene.locale.language))
+    if rule == "YMD" or in_language == "YMD":
+        return "MDY"
+    return in_language if rule == "locale" else None
 
 
 def _lies_ahead(candidate: Candidate, now: datetime) -> bool:
