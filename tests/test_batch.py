@@ -169,3 +169,9 @@ def test_a_terminal_shows_progress():
     assert b"1 line, " in os.read(screen, 1000)
     os.close(screen)
     assert json.loads(done.stdout)["annotated"] == DATED
+
+
+def test_annotate_takes_a_policy():
+    given = lines({"text": "I left yesterday", "timestamp": "2023-05-08 01:00"})
+    assert run(given, "annotate", *ZONE)[0][0]["annotated"] == "I left yesterday [2023-05-07]"
+    assert run(given, "annotate", *ZONE, "--policy", "careful")[0][0]["annotated"] == "I left yesterday"

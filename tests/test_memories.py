@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from timereader import annotate
+from timereader import Policy, annotate
 from timereader._core.limits import MAX_MENTIONS, MAX_TEXT
 from timereader.memory import events, render
 
@@ -169,3 +169,10 @@ def test_a_mistake_is_named(memories, zone, cause):
 def test_other_languages_are_dated_alike(locale, text, dated):
     assert annotate(text, NOW, ZONE, locale) == dated
     assert annotate(dated, "2031-12-31T23:00:00Z", ZONE, locale) == dated
+
+
+def test_a_language_with_no_grammar_is_dated_only_on_trust():
+    text, trusting = "Я видел его вчера", Policy.preset("unattended", confirm="never")
+    assert annotate(text, NOW, ZONE, "ru") == text
+    assert annotate(text, NOW, ZONE, "ru", trusting) == f"{text} [2023-05-07]"
+    assert render([{"text": text, "timestamp": NOW, "locale": "ru"}], ZONE, policy=trusting).endswith("[2023-05-07]")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from timereader._chat.conversation import read
-from timereader._cli.options import locale_option, zone_option
+from timereader._cli.options import _policy, locale_option, zone_option
 from timereader._cli.streaming import stream
 from timereader._guard.clock import app_zone
 from timereader._memory.dating import Dated, date_memory, memory_settings
@@ -28,7 +28,7 @@ class _Batch:
     now: str | None
     zone: str | None
     locale: str | list[str]
-    policy: str | Policy = "unattended"
+    policy: str | Policy
     reader: str | None = None
 
     def checked(self) -> "_Batch":
@@ -51,7 +51,8 @@ class _Batch:
         elif memory.zone is None:
             warning = "had no zone and got no dates; pass the person's with --zone"
         elif said_at := own_time(memory):
-            dated = date_memory(memory.text, said_at, memory.zone, memory_settings(memory.locale or self.locale))
+            settings = memory_settings(memory.locale or self.locale, self.policy)
+            dated = date_memory(memory.text, said_at, memory.zone, settings)
         windows = [event.model_dump(mode="json") for event in dated.events]
         return {"annotated": dated.text, "event_windows": windows}, warning
 
@@ -80,6 +81,7 @@ def batch_options(command: _Command) -> _Command:
 @click.option("--now", help="The time of lines that have none. Default: they get no dates.")
 @zone_option
 @locale_option
+@click.option("--policy", default="unattended", show_default=True, callback=_policy, help="A preset, or a TOML file.")
 @batch_options
 def annotate(file: str, jobs: int, **options: Any) -> None:
     """Date the relative times in JSON Lines of memories, from FILE or standard input.

@@ -19,6 +19,7 @@ from timereader._guard.clock import app_zone, read_now, turn_clock, ui_window
 from timereader._memory.notes import Bare, Dating, dating
 from timereader._memory.timestamps import Timestamp
 from timereader._read.port import Reading, run_reader
+from timereader._settle.policy import Policy
 
 _NO_HISTORY = State()
 _CONTEXT = 400
@@ -64,6 +65,7 @@ def annotate(
     now: datetime | str | None = None,
     zone: str | None = None,
     locale: str | Sequence[str] = "en",
+    policy: str | Policy = "unattended",
     **unknown: Never,
 ) -> str:
     """The text with a date after each relative time: "yesterday [2023-05-07]".
@@ -71,7 +73,7 @@ def annotate(
     `now` is when the text was said. With the zone unknown nothing is resolved, and the text comes back as it was.
     """
     refuse_unknown(unknown)
-    return date_memory(text, Timestamp(read_now(now)[0]), app_zone(zone), memory_settings(locale)).text
+    return date_memory(text, Timestamp(read_now(now)[0]), app_zone(zone), memory_settings(locale, policy)).text
 
 
 def events(
@@ -79,15 +81,16 @@ def events(
     now: datetime | str | None = None,
     zone: str | None = None,
     locale: str | Sequence[str] = "en",
+    policy: str | Policy = "unattended",
     **unknown: Never,
 ) -> list[Event]:
     """The windows of the relative times and the dates in a text that was said at `now`."""
     refuse_unknown(unknown)
-    return date_memory(text, Timestamp(read_now(now)[0]), app_zone(zone), memory_settings(locale)).events
+    return date_memory(text, Timestamp(read_now(now)[0]), app_zone(zone), memory_settings(locale, policy)).events
 
 
-def memory_settings(locale: str | Sequence[str]) -> Settings:
-    return make_settings(None, locale, "unattended", None, None)
+def memory_settings(locale: str | Sequence[str], policy: str | Policy) -> Settings:
+    return make_settings(None, locale, policy, None, None)
 
 
 def date_memory(text: str, said_at: Timestamp, zone: str | None, settings: Settings) -> Dated:

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any, Never
 
+from timereader._chat.settings import Settings
 from timereader._core.errors import refuse_unknown
 from timereader._guard.clock import app_zone
 from timereader._memory.dating import date_memory, memory_settings
 from timereader._memory.records import day_of, memory_of, own_time
+from timereader._settle.policy import Policy
 
 TEMPORAL_GUIDANCE = (
     "These notes apply to the block of memories only. Each memory is one line. The date in brackets at its start is "
@@ -25,6 +27,7 @@ def render(
     memories: Iterable[Mapping[str, Any] | str],
     zone: str,
     locale: str | Sequence[str] = "en",
+    policy: str | Policy = "unattended",
     *,
     annotate: bool = True,
     **unknown: Never,
@@ -39,11 +42,11 @@ def render(
     home = app_zone(zone)
     if home is None:
         raise ValueError("zone is needed: a memory's date is the person's, such as in 'Europe/Berlin'")
-    memory_settings(locale)
+    settings = memory_settings(locale, policy)
     entries = []
     for index, given in enumerate(memories):
         try:
-            entries.append(_entry(given, home, locale, annotate))
+            entries.append(_entry(given, home, settings if annotate else None))
         except ValueError as error:
             raise ValueError(f"memories[{index}]: {error}") from None
     latest = max((day for day, _ in entries if day), default=None)
@@ -51,15 +54,16 @@ def render(
     return "\n".join(header + [_line(day, text) for day, text in entries])
 
 
-def _entry(given: object, zone: str, locale: str | Sequence[str], annotate: bool) -> tuple[date | None, str]:
+def _entry(given: object, zone: str, settings: Settings | None) -> tuple[date | None, str]:
     if isinstance(given, str):
         return None, given
     if not isinstance(given, Mapping):
         raise ValueError(f"a memory must be a str or a mapping with text and timestamp, not {type(given).__name__}")
     memory = memory_of(given, zone)
     text = memory.text
-    if annotate and (said_at := own_time(memory)):
-        text = date_memory(text, said_at, memory.zone, memory_settings(memory.locale or locale)).text
+    if settings and (said_at := own_time(memory)):
+        own = memory_settings(memory.locale, settings.policy) if memory.locale else settings
+        text = date_memory(text, said_at, memory.zone, own).text
     return day_of(max(memory.times), memory.zone or zone) if memory.times else None, text
 
 
