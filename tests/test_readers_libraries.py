@@ -112,6 +112,9 @@ def test_no_text_raises(pieces):
         (["ja", "en"], "Fridayまで", "unreadable partial"), (["ru", "en"], "next пятницу", "unreadable partial"),
         (["ru", "en"], "15:30", "2026-06-10 15:30"), (["en", "ru"], "завтра", "ask 2026-06-11"),
         (["ru", "en"], "the 7/11 store", "none"), (["en", "ru"], "open 24/7", "none"),
+        (["de", "en"], "von Montag to Friday", "unreadable partial"), (["de", "en"], "um 5 pm", "2026-06-10 17:00"),
+        (["en", "de"], "um 7 am Bahnhof", "ask 2026-06-10 19:00 or 2026-06-11 07:00"),
+        (["fr", "en"], "a 14h flight", "ask 2026-06-10 14:00"), (["en", "de"], "Guten Morgen", "none"),
         (["en-GB", "en-US"], "04/07/2027", "2027-07-04"), (["en-US", "en-GB"], "04/07/2027", "2027-04-07"),
     ],
 )  # fmt: skip

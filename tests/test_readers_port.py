@@ -11,6 +11,7 @@ from notation import spell_turn
 
 import timereader
 from timereader import parts as p
+from timereader._read.builtin.language import languages
 from timereader.readers import ModelReader, ReaderError, Reading, builtin_reader, check_reader
 
 AT = {"now": "2026-06-10T10:00-04:00", "zone": "America/New_York"}
@@ -142,6 +143,11 @@ def test_our_readers_conform_and_pickle(reader, locale, text):
     check_reader(reader, filter(None, [text]), locale)
     chat = timereader.Conversation(locale=locale, reader=reader)
     assert pickle.loads(pickle.dumps(chat)).read(text, **AT) == chat.read(text, **AT)
+
+
+@pytest.mark.parametrize("language", sorted(languages()))
+def test_every_grammar_conforms(language):
+    check_reader("builtin", ["2027-03-05"], language)
 
 
 def counts_calls(calls=iter(range(1, 900))):  # noqa: B008

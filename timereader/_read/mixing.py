@@ -67,11 +67,12 @@ class _View:
         tokens = language.tokens(self.text, always=True)
         return Context(language.grammar, language.cues, language.masked(tokens)) if tokens else None
 
-    def knows(self, start: int, end: int) -> bool:
-        """Whether the grammar has every word of a stretch."""
+    def knows_around(self, reading: Reading, start: int, end: int) -> bool:
+        """Whether the grammar has every word of a stretch that lies outside the reading."""
         if self.context is None:
             return False
-        words = self.context.tokens.words[slice(*_token_range(self.context.tokens, start, end))]
+        tokens, sides = self.context.tokens, ((start, reading.start), (reading.end, end))
+        words = [word for side in sides for word in tokens.words[slice(*_token_range(tokens, *side))]]
         return all(self.context.grammar.word(word) is not None for word in words)
 
     def no_time_around(self, reading: Reading) -> int:
@@ -116,23 +117,35 @@ def _widest(text: str, offered: list[tuple[Reading, _View]]) -> dict[Reading, _V
         rivals = overlapping(winners, reading.start, reading.end)
         if not rivals:
             winners[reading] = view
-            continue
-        rival = rivals[0]
-        start, end = min(rival.start, reading.start), max(rivals[-1].end, rival.end, reading.end)
-        sticks_out = has_words(text[start : rival.start] + text[rival.end : end])
-        if len(rivals) > 1:
-            if not any(implies(each.parts, reading.parts) for each in rivals):
-                winners[partly_read(text, rival, start, end)] = winners.pop(rival)
-        elif implies(rival.parts, reading.parts):
-            if rival.confirm and not reading.confirm and not sticks_out and implies(reading.parts, rival.parts):
-                winners[replace(rival, confirm=False)] = winners.pop(rival)
-        elif sticks_out:
-            # In "um 5 pm" one language has "um 5" and the other "5 pm", which says more.
-            says_more = implies(reading.parts, rival.parts)
-            whole = replace(reading, quote=text[start:end], start=start)
-            del winners[rival]
-            winners[whole if says_more else partly_read(text, rival, start, end)] = view
+        elif len(rivals) == 1:
+            kept, owner = _better(text, rivals[0], winners.pop(rivals[0]), reading, view)
+            winners[kept] = owner
+        elif not any(implies(each.parts, reading.parts) for each in rivals):
+            start, end = min(each.start for each in rivals), max(each.end for each in rivals)
+            winners[partly_read(text, rivals[0], start, end)] = winners.pop(rivals[0])
     return winners
+
+
+def _better(text: str, winner: Reading, owner: _View, other: Reading, view: _View) -> tuple[Reading, _View]:
+    """What is left of two readings that overlap. A language that knows a word and left it out has judged it."""
+    start, end = min(winner.start, other.start), max(winner.end, other.end)
+    if not has_words(text[start : winner.start] + text[winner.end : end]):
+        if implies(winner.parts, other.parts):
+            is_vouched_for = not other.confirm and implies(other.parts, winner.parts)
+            return replace(winner, confirm=winner.confirm and not is_vouched_for), owner
+        # The "a" of "a 14h flight" makes a French clock time of an English length.
+        is_length = isinstance(other.parts, p.Duration) and not tree.holds(winner.parts, p.Duration)
+        is_doubtful = is_length and other.quote != winner.quote and view.knows_around(other, start, end)
+        return replace(winner, confirm=winner.confirm or is_doubtful), owner
+    # "Um 7 am Bahnhof" holds no English "7 am".
+    if owner.knows_around(winner, start, end):
+        return winner, owner
+    if view.knows_around(other, start, end):
+        return other, view
+    for reading, less, by in ((winner, other, owner), (other, winner, view)):
+        if implies(reading.parts, less.parts):
+            return replace(reading, quote=text[start:end], start=start), by
+    return partly_read(text, winner, start, end), owner
 
 
 def _split_phrases(view: _View, winners: dict[Reading, _View]) -> list[Reading]:
@@ -160,6 +173,6 @@ def _split_phrases(view: _View, winners: dict[Reading, _View]) -> list[Reading]:
         if not touched or all(piece in (*pieces, _ANY_DAY[1], _ANY_CLOCK[1]) for piece in tree.factors(again.parts)):
             continue
         read, owner = touched[0], winners[touched[0]]
-        if not (owner.knows(start, read.start) and owner.knows(read.end, end)):
+        if not owner.knows_around(read, start, end):
             doubts.append(partly_read(text, read, start, end))
     return doubts
