@@ -38,6 +38,9 @@ def test_from_unknown_zone_to_settled_time():
     ("text", "reply", "start"),
     [
         ("morgen um 7", "morgens", "2026-06-11 07:00"),
+        ("morgen um 3", "tagsüber", "2026-06-11 15:00"),
+        ("morgen um 3", "nachts", "2026-06-11 03:00"),
+        ("nächsten Freitag", "das fernere", "2026-06-19 00:00"),
         ("morgen um 7", "früh", "2026-06-11 07:00"),
         ("morgen um 7", "am Morgen", "2026-06-11 07:00"),
         ("morgen um 7", "am Abend", "2026-06-11 19:00"),

@@ -39,6 +39,9 @@ def test_from_unknown_zone_to_settled_time():
     [
         ("morgen om 7 uur", "'s ochtends", "2026-06-11 07:00"),
         ("morgen om 7 uur", "smorgens", "2026-06-11 07:00"),
+        ("morgen om 3 uur", "overdag", "2026-06-11 15:00"),
+        ("morgen om 3 uur", "'s nachts", "2026-06-11 03:00"),
+        ("volgende vrijdag", "die verder weg", "2026-06-19 00:00"),
         ("morgen om 7 uur", "in de avond", "2026-06-11 19:00"),
         ("morgen om 7 uur", "avond", "2026-06-11 19:00"),
         ("morgen om 7 uur", "de tweede", "2026-06-11 19:00"),
