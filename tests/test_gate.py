@@ -191,6 +191,13 @@ def test_facts_narrow_for_their_own_tool_only():
     assert check(chat, Tool("any", Day("day")), {}, NOW).arguments == {"day": "2027-02-12"}
 
 
+def test_the_longest_range_narrows():
+    chat = said("03/04/2026 to 03/05/2026")
+    assert check(chat, SEARCH, {}, NOW).ask.about == "date_order"
+    short = Tool("logs", RANGE, longest=timedelta(days=7))
+    assert check(chat, short, {}, NOW).arguments["start"] == "2026-03-04T00:00:00-05:00"
+
+
 def test_a_narrowed_question_survives_saving():
     chat = said("February 12 at 7")
     tool = Tool("logs", WHEN, only="past")

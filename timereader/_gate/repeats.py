@@ -1,11 +1,12 @@
 """The judge of recurrence rules."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import islice
 
 from dateutil.rrule import rrulestr
 
-from timereader._core.rrules import occurrences
+from timereader._core.rrules import wall_times
 from timereader._core.turn import Value
 from timereader._gate.call import Call, Refuse, Unsettled, Wanted, read_words, sent_text, unreadable
 from timereader._gate.decision import Change
@@ -93,11 +94,17 @@ def _send(call: Call, form: Recurrence, wanted: Wanted, change: Change) -> None:
     value = wanted.value
     assert value.rrule and value.start and value.zone
     check_reach(call, value.start, None)
-    if form.spelling != "full" and not call.takes(Instant, Day, Bounds, Joined):
-        # Without its start, the tool counts the rule from now.
-        is_elapsed = re.search("FREQ=(HOUR|MINUTE|SECOND)LY", value.rrule)
-        counted = occurrences(value.rrule, call.clock.now, value.zone, 2, None)
-        is_shifted = [each.date() for each in counted] != [each.date() for each in value.occurrences(2)]
-        if value.zone != call.clock.zone or (is_shifted and not is_elapsed):
-            raise Refuse("misfit", f"This tool takes a rule without its start or zone, and {wanted} needs them.")
+    has_start = form.spelling == "full" or call.takes(Instant, Day, Bounds, Joined)
+    if not has_start and (value.zone != call.clock.zone or _needs_its_start(value, call.clock.now)):
+        raise Refuse("misfit", f"This tool takes a rule without its start or zone, and {wanted} needs them.")
     call.send(form, {form.name: _written(value.rrule, form)}, wanted, change, "exact")
+
+
+def _needs_its_start(value: Value, now: datetime) -> bool:
+    """Whether the rule falls on other days when the tool counts it from now."""
+    assert value.rrule and value.start
+    rule = value.rrule.rpartition("RRULE:")[2]
+    if re.match("FREQ=(HOUR|MINUTE|SECOND)LY", rule):
+        return value.start - now > timedelta(days=1)
+    counted = islice(wall_times(re.sub(r";UNTIL=\w+", "", rule), now.replace(tzinfo=None)), 2)
+    return any(own.date() != other.date() for own, other in zip(value.occurrences(2), counted, strict=False))

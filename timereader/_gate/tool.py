@@ -69,4 +69,4 @@ def forms_of(tool: Tool) -> tuple[Form, ...]:
 
 def limits_of(tool: Tool, now: datetime) -> Limits:
     earliest = now if tool.only == "future" else now - tool.retention if tool.retention else None
-    return Limits(earliest, now if tool.only == "past" else None)
+    return Limits(earliest, now if tool.only == "past" else None, tool.longest.total_seconds() if tool.longest else None)
