@@ -93,7 +93,8 @@ class TimeGate(AbstractCapability[Any]):
         texts = [getattr(items[index], "content", items[index]) for index in places]
         turn = await self._keeper.aread(chat, texts, ctx.deps)
         for index, text in zip(places, turn.around(texts), strict=True):
-            items[index] = text if isinstance(items[index], str) else replace(items[index], content=text)
+            item = items[index]
+            items[index] = replace(item, content=text) if isinstance(item, TextContent) else text
         return items[0] if isinstance(content, str) else items
 
     def _conversation(self, ctx: RunContext[Any]) -> Conversation:

@@ -47,7 +47,7 @@ class Tool:
     @classmethod
     def from_function(cls, function: Callable[..., Any], **facts: Any) -> Self:
         """The forms that a function's annotations show."""
-        inferred = {"name": getattr(function, "__name__", "tool"), "only": direction_of(function)}
+        inferred: dict[str, Any] = {"name": getattr(function, "__name__", "tool"), "only": direction_of(function)}
         return cls(times=forms_of_function(function), **inferred | facts)
 
     @classmethod
@@ -69,4 +69,6 @@ def forms_of(tool: Tool) -> tuple[Form, ...]:
 
 def limits_of(tool: Tool, now: datetime) -> Limits:
     earliest = now if tool.only == "future" else now - tool.retention if tool.retention else None
-    return Limits(earliest, now if tool.only == "past" else None, tool.longest.total_seconds() if tool.longest else None)
+    return Limits(
+        earliest, now if tool.only == "past" else None, tool.longest.total_seconds() if tool.longest else None
+    )
