@@ -88,7 +88,7 @@ class TimeGate(AbstractCapability[Any]):
         return replace(request, parts=parts, metadata={**(request.metadata or {}), KEY: saved})
 
     async def _read(self, chat: Conversation, content: str | Sequence[Any], ctx: RunContext[Any]) -> Any:
-        items = [content] if isinstance(content, str) else list(content)
+        items: list[Any] = [content] if isinstance(content, str) else list(content)
         places = [index for index, item in enumerate(items) if isinstance(item, str | TextContent)]
         texts = [getattr(items[index], "content", items[index]) for index in places]
         turn = await self._keeper.aread(chat, texts, ctx.deps)
