@@ -29,6 +29,7 @@ def talk(*lines, policy="careful", now=NOW, **settings):
         (["tomorrow at 7", "in the evening"], "2026-06-11 19:00"),
         (["tomorrow at 7", "morning please"], "2026-06-11 07:00"),
         (["tomorrow at 7", "not the morning"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "not in the morning"], "2026-06-11 19:00"),
         (["tomorrow at 7", "19:00"], "2026-06-11 19:00"),
         (["tomorrow at 7", "the later one"], "2026-06-11 19:00"),
         (["tomorrow at 7", "8pm"], "2026-06-11 20:00"),
@@ -142,6 +143,7 @@ def test_a_new_message_drops_the_open_question():
         (["Friday at 3pm", "that day"], "2026-06-12"),
         (["Friday at 3pm", "the next morning"], "2026-06-13 06:00..2026-06-13 12:00"),
         (["Friday at 3pm PT", "make it 4pm"], "2026-06-12 19:00"),
+        (["Friday", "an hour later"], "unreadable vague"),
         (["Friday", "4pm"], "ask 2026-06-10 16:00 or 2026-06-12 16:00"),
         (["Friday at 3pm", "also remind me to water the plants at 9:15 pm"], "2026-06-10 21:15"),
         (["in on July 3 and out two days later"], "2026-07-03 ; 2026-07-05"),
@@ -181,3 +183,16 @@ def test_messages_may_be_a_catalog_file(tmp_path):
     path = tmp_path / "own.po"
     path.write_bytes('\ufeffmsgid "ask.meridiem"\r\nmsgstr "Früh oder spät?"\r\n'.encode())
     assert talk("tomorrow at 7", messages=path).ask.question == "Früh oder spät?"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("out on 2 October, back on the 9th", "2026-10-02 ; ask 2026-07-09 or 2026-10-09"),
+        ("out on 12 June, back on the 19th", "2026-06-12 ; 2026-06-19"),
+        ("out on 20 June, back Monday at 9am", "2026-06-20 ; ask 2026-06-15 09:00 or 2026-06-22 09:00"),
+        ("out on 21 December 2027, back on 4 January", "2027-12-21 ; ask 2027-01-04 or 2028-01-04"),
+    ],
+)
+def test_a_barer_date_may_lean_on_the_one_before_it(text, expected):
+    assert spell_turn(talk(text, policy="booking")) == expected

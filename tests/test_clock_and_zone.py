@@ -141,6 +141,7 @@ def test_the_turns_zone_wins_then_the_fallback_then_the_answer():
         ("Sydney, Australia", "Australia/Sydney"),
         ("not London, Mumbai", "Asia/Kolkata"),
         ("Germany", "Europe/Berlin"),
+        ("Malta", "Europe/Malta"),
         ("Pacific", "America/Los_Angeles"),
         ("cet", "Europe/Berlin"),
         ("UTC+2", "UTC+02:00"),

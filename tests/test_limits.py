@@ -8,7 +8,7 @@ SETTINGS = {"now": "2026-06-10T10:00:00Z", "zone": "UTC"}
 
 
 def test_text():
-    assert read("k " * 49_996 + "tomorrow", **SETTINGS).status == "resolved"
+    assert read("zz " * 33_330 + "  " + "tomorrow", **SETTINGS).status == "resolved"
     with pytest.raises(ValueError, match="100,001 characters; the limit is 100,000"):
         read("x" * 100_001, **SETTINGS)
 

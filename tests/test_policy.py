@@ -67,6 +67,8 @@ def test_evidence_in_the_text_is_no_assumption(text):
         ("04/07/2027", {"locale": "EN_gb"}, "2027-07-04"),
         ("04/07/2027", {"locale": "en-BR"}, "2027-07-04"),
         ("04/07/2027", {"locale": "en-XX"}, "ask 2027-04-07 or 2027-07-04"),
+        ("04/07/2027", {"locale": "fr-CA"}, "ask 2027-04-07 or 2027-07-04"),
+        ("Koningsdag 2025", {"locale": "nl"}, "2025-04-26"),
         ("04/07/27", {"policy": Policy(date_order="YMD")}, "2004-07-27"),
         ("04/07/2027", {"policy": Policy(date_order="dmy")}, "2027-07-04"),
         ("December 5", {"policy": Policy(year="current")}, "2026-12-05"),

@@ -264,7 +264,7 @@ class OneOf(_Node):
 
 @dataclass(frozen=True, slots=True)
 class Zoned(_Node):
-    """A time with the zone said: an IANA name, an abbreviation (PT), an offset (+03:00) or a country code.
+    """A time with the zone said: an IANA name, an abbreviation (PT), an offset (+03:00) or country:PT.
 
     `stated` is false where a place was named that may not be meant as the zone: "3pm in Tokyo".
     """

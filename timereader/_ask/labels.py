@@ -1,9 +1,10 @@
-"""Times and zones as a person reads them, through babel."""
+"""Times and zones as a person reads them, through babel.
+
+Its formatting modules are imported on use: they are slow to load, and most turns ask nothing.
+"""
 
 import re
 from datetime import datetime, timedelta
-
-from babel import dates, lists, units
 
 from timereader._ask.catalog import Voice
 from timereader._core import zones
@@ -20,10 +21,14 @@ _INTO_THE_LAST_DAY = timedelta(hours=2)
 
 
 def skeleton(pattern: str, instant: datetime, locale: Locale) -> str:
+    from babel import dates
+
     return dates.format_skeleton(pattern, instant.replace(tzinfo=None), locale=cldr(locale)).translate(_PLAIN_SPACES)
 
 
 def clock_label(instant: datetime, locale: Locale) -> str:
+    from babel import dates
+
     width = "medium" if instant.second else "short"
     return dates.format_time(instant.time(), width, locale=cldr(locale)).translate(_PLAIN_SPACES)
 
@@ -79,6 +84,8 @@ def _days_label(candidate: Candidate, edges: list[datetime], voice: Voice) -> st
 
 
 def _duration_label(duration: str, locale: Locale) -> str:
+    from babel import lists, units
+
     match = _DURATION.fullmatch(duration)
     amounts = zip(match.groups() if match else (), _DURATION_UNITS, strict=False)
     pieces = [
@@ -90,6 +97,8 @@ def _duration_label(duration: str, locale: Locale) -> str:
 
 
 def city_label(zone: str, locale: Locale) -> str:
+    from babel import dates
+
     if "/" not in zone:
         return zone
     return dates.get_timezone_location(zones.load_zone(zone), locale=cldr(locale), return_city=True)

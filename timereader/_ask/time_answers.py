@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from timereader import parts as p
 from timereader._ask.questions import Question
@@ -90,30 +90,31 @@ def _narrowed(heard: Heard, outcome: Outcome, question: Question, scene: Scene) 
 
 
 def _allowed(
-    stretch: dict[str, list[p.Part]], found: list[Candidate], question: Question, scene: Scene
+    stretch: dict[str, list[Any]], found: list[Candidate], question: Question, scene: Scene
 ) -> list[Candidate] | None:
+    """The candidates that a stretch of the reply leaves; None if it says nothing of them."""
     times = stretch.get("reply_time", [])
-    by_time = [each for each in found if any(_fits(each, part, scene) for part in times)]
-    if positions := stretch.get("reply_choice"):
-        position: int = positions[0]  # type: ignore[assignment]
-        if times and not 0 < abs(position) <= len(question.groups):
-            if (
-                not by_time
-                and question.groups
-                and all(isinstance(part, p.Clock) for part in times)
-                and question.ask.about != "unreadable"
-            ):
-                raise Refused("no_such_choice")
-            return by_time
-        by_position = question.groups[counted_choice(position, question.ask.choices)]
-        # "The 2nd" may be the second choice, or the other one's day of the month.
-        is_date = any(isinstance(part, p.Date) for part in times)
-        if is_date and by_time and len(by_time) < len(found) and by_time != by_position:
-            raise Refused("still_open")
-        return by_position
-    if times:
+    by_time = _by_time(times, found, scene)
+    if not (positions := stretch.get("reply_choice")):
+        by_word = (kept for word in stretch.get("reply_word", ()) if (kept := _by_word(word, found, scene)))
+        return by_time if times else next(by_word, None)
+    is_number = any(isinstance(part, p.Clock) for part in times)
+    is_miscounted = is_number and not by_time and question.groups and question.ask.about != "unreadable"
+    if times and not 0 < abs(positions[0]) <= len(question.groups) and not is_miscounted:
         return by_time
-    return next((kept for word in stretch.get("reply_word", ()) if (kept := _by_word(str(word), found, scene))), None)
+    by_position = question.groups[counted_choice(positions[0], question.ask.choices)]
+    # "The 2nd" may be the second choice or the other one's date; "segunda" may be Monday.
+    by_day = _by_time([part for part in times if isinstance(part, p.Date | p.Weekday)], found, scene)
+    if not is_number and 0 < len(by_day) < len(found) and by_day != by_position:
+        raise Refused("still_open")
+    return by_position
+
+
+def _by_time(times: list[p.Part], found: list[Candidate], scene: Scene) -> list[Candidate]:
+    """Of a word's meanings, one that tells the candidates apart is the one meant: "mañana" as the morning."""
+    fitting = [[each for each in found if _fits(each, part, scene)] for part in times]
+    telling = [row for row in fitting if 0 < len(row) < len(found)] or fitting
+    return [each for each in found if any(each in row for row in telling)]
 
 
 def _by_word(word: str, found: list[Candidate], scene: Scene) -> list[Candidate]:

@@ -11,6 +11,7 @@ from timereader._settle.outcome import Said
 
 _SENTENCE_BREAK = re.compile(r"[!?;。！？\n]|\.(?!\d)")
 _CLAUSE_BREAK = re.compile(r"[,，、]")
+_FOREVER = float("inf")
 _MAX_DAYS = 8
 _MAX_LINKED_PARTS = 60
 _BARE_REPLY_SLACK = 12
@@ -31,6 +32,8 @@ def linked(
         mention = Said(reading, said[-1].group if reading.listed and said else index)
         if said and tree.holds(reading.parts, p.Earlier):
             mention = _referring_back(mention, said)
+        elif said and not reading.listed:
+            mention = _continuing(mention, said)
         said.append(mention)
     has_day = False
     if len(said) > 1:
@@ -71,6 +74,41 @@ def _referring_back(mention: Said, before: list[Said]) -> Said:
         return target if isinstance(node, p.Earlier) else None
 
     return replace(_with_parts(mention, tree.rewrite(mention.reading.parts, substitute)), group=other.group)
+
+
+def _continuing(mention: Said, before: list[Said]) -> Said:
+    """In "out on 2 October, back on the 9th" the 9th may well be October's."""
+    part = mention.reading.parts
+    days = [piece for piece in tree.factors(part) if not tree.is_time_of_day(piece)]
+    turn = tree.cycle(days[0]) if len(days) == 1 and isinstance(days[0], p.Date | p.Weekday) else None
+    other = next((each for each in reversed(before) if _says_more(each.reading.parts, turn)), None) if turn else None
+    if other is None:
+        return mention
+    anchor = tree.core(other.reading.parts)
+    following: p.Part = p.Step("coming", days[0], anchor=anchor)
+    if isinstance(anchor, p.Bound):
+        following = p.Step(
+            "past" if anchor.side in ("until", "by", "before") else "coming", days[0], anchor=anchor.anchor
+        )
+    elif tree.size(anchor) > 2:
+        following = tree.within(anchor, days[0])
+    times = [piece for piece in tree.factors(part) if piece is not days[0]]
+    return replace(_with_parts(mention, p.OneOf((tree.within(following, *times), part))), group=other.group)
+
+
+def _says_more(part: p.Part, turn: float) -> bool:
+    """Whether the part names a month or a year that a later, barer one leaves out."""
+    nodes = tree.walk(part)
+    if len(nodes) > _MAX_LINKED_PARTS or any(isinstance(node, p.Unclear | p.Every | p.OneOf) for node in nodes):
+        return False
+    dates = (node for node in nodes if isinstance(node, p.Date | p.NumericDate) or _is_another_month(node))
+    return any(
+        (tree.cycle(node) or _FOREVER) > max(turn, 30) and (turn < 365 or not isinstance(node, p.Rel)) for node in dates
+    )
+
+
+def _is_another_month(node: p.Part) -> bool:
+    return isinstance(node, p.Rel) and node.unit == "month" and node.offset != 0
 
 
 def _needs_a_day(mention: Said) -> bool:

@@ -69,7 +69,7 @@ def load(text: object, reader: ReaderChoice) -> tuple[Settings, State]:
         policy = Policy(**saved.policy)
         settings = make_settings(
             saved.zone, saved.locale, policy, saved.reader if reader is None else None, saved.messages
-        )  # type: ignore[arg-type]
+        )
     except ValueError as error:
         raise ValueError(f"saved state is damaged: {error}") from None
     if reader is not None:

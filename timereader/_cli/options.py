@@ -28,8 +28,8 @@ def _policy(context: click.Context, parameter: click.Parameter, given: str) -> s
     return Policy.load(given) if is_file else given
 
 
-def _locale(context: click.Context, parameter: click.Parameter, given: str) -> str | list[str]:
-    return given.split(",") if "," in given else given
+def _listed(context: click.Context, parameter: click.Parameter, given: str | None) -> str | list[str] | None:
+    return given.split(",") if given and "," in given else given
 
 
 now_option = click.option("--now", help="When the text was said, as RFC 3339. Default: this moment.")
@@ -38,7 +38,7 @@ locale_option = click.option(
     "--locale",
     default="en",
     show_default=True,
-    callback=_locale,
+    callback=_listed,
     help="A tag such as de-AT, or several with commas.",
 )
 policy_option = click.option(
@@ -48,7 +48,9 @@ policy_option = click.option(
     callback=_policy,
     help=f"{', '.join(PRESETS)}, or a TOML file.",
 )
-reader_option = click.option("--reader", help="builtin (the default), dateparser or parsedatetime.")
+reader_option = click.option(
+    "--reader", callback=_listed, help="builtin, dateparser or parsedatetime; several with commas are chained."
+)
 
 
 def reading_options(command: _Command) -> _Command:

@@ -12,6 +12,8 @@ import tzdata
 from timereader._core.data import table
 
 TZ_VERSION: str = tzdata.IANA_VERSION
+# A country code may stand alone, but needs this where it is also a zone's letters, as PT is.
+COUNTRY = "country:"
 _FOLDER = Path(tzdata.__file__).parent
 _OFFSET = re.compile(r"(?:UTC)?([+-])(0\d|1[0-4]):([0-5]\d)", re.ASCII)
 _MINUTE = timedelta(minutes=1)
@@ -128,7 +130,7 @@ def zones_meant(said: str) -> list[str]:
             found += [meaning.partition("@")[0] for meaning in meanings]
         elif match := _OFFSET.fullmatch(word):
             found.append(offset_name(load_zone(match[0]).utcoffset(None) or timedelta()))
-        elif len(word) == 2 and (inside := country_zones(word)):
+        elif inside := country_zones(word.removeprefix(COUNTRY)):
             found += inside
         elif word.lower() in zone_names():
             found.append(zone_names()[word.lower()])
@@ -138,5 +140,7 @@ def zones_meant(said: str) -> list[str]:
 
 
 def country_zones(country: str) -> list[str]:
+    if len(country) != 2:
+        return []
     leading = table("policy", "zones.toml")["countries"].get(country, [])
     return list(dict.fromkeys(leading + [name for name, at in places().items() if at.country == country]))

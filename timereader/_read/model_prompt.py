@@ -12,7 +12,6 @@ from timereader._core.data import data_folder, table
 from timereader._core.errors import describe
 from timereader._core.limits import MAX_MENTIONS
 from timereader._core.tree import SEASONS
-from timereader._read.builtin.tokens import UNSPACED
 from timereader._read.port import FollowUp, Reading, Tense
 from timereader.parts import Part
 
@@ -136,7 +135,7 @@ def _find(text: str, quote: str, after: int) -> int:
     start = text.find(quote, after) if quote else -1
     while start >= 0:
         edges = (text[start - 1 : start] + quote[0], quote[-1] + text[start + len(quote) : start + len(quote) + 1])
-        cuts = [edge for edge in edges if len(edge) == 2 and edge.isalnum() and not UNSPACED.search(edge)]
+        cuts = [edge for edge in edges if len(edge) == 2 and edge.isalnum() and not any(map(is_unspaced, edge))]
         if not cuts:
             return start
         if in_a_word < 0 and not any(map(str.isdigit, cuts)):

@@ -10,7 +10,7 @@ from timereader._core.data import data_folder, table
 from timereader._resolve.conventions import DAY_NAMES
 
 _RULE = re.compile(
-    r"(?:(?P<month>\d\d)-(?P<day>\d\d)(?: (?P<weekday>[a-z]{3}))?|(?P<country>[A-Z]{2}): (?P<title>.+?)|(?P<other>\w+))"
+    r"(?:(?P<month>\d\d)-(?P<day>\d\d)(?: (?P<weekday>[a-z]{3}))?|(?P<country>[A-Z]{2})(?P<observed> observed)?: (?P<title>.+?)|(?P<other>\w+))"
     r"(?: (?P<shift>[+-]\d+))?"
 )
 ANYWHERE = "*"
@@ -52,7 +52,7 @@ def holiday_date(rule: str, year: int, region: str) -> date | None:
         if day and match["weekday"]:
             day += timedelta((DAY_NAMES.index(match["weekday"]) - day.weekday()) % 7)
     elif match["country"]:
-        day = _from_package(match["country"], match["title"], year)
+        day = _from_package(match["country"], match["title"], year, bool(match["observed"]))
     elif match["other"] in ("western_easter", "orthodox_easter"):
         from dateutil import easter
 
@@ -74,16 +74,16 @@ def _calendar(country: str, year: int, **options: Any) -> dict[date, str]:
 
 
 @lru_cache(maxsize=256)
-def _named_days(country: str, year: int) -> dict[date, str]:
+def _named_days(country: str, year: int, observed: bool) -> dict[date, str]:
     import holidays
 
     known = holidays.country_holidays(country)
     english = next((tag for tag in ("en_US", known.default_language) if tag in known.supported_languages), None)
-    return _calendar(country, year, language=english, observed=False, categories=known.supported_categories)
+    return _calendar(country, year, language=english, observed=observed, categories=known.supported_categories)
 
 
-def _from_package(country: str, title: str, year: int) -> date | None:
-    days = _named_days(country, year).items()
+def _from_package(country: str, title: str, year: int, observed: bool) -> date | None:
+    days = _named_days(country, year, observed).items()
     return min(
         (day for day, names in days if any(name.startswith(title) for name in names.split("; "))),
         default=None,

@@ -135,6 +135,8 @@ def of_shift(part: p.Shift, scene: Scene) -> list[Candidate]:
     for anchor in scene.resolve(part.anchor, scene):
         if isinstance(part.anchor, p.Earlier) and not scene.earlier and not is_elapsed:
             anchor = scene.day(scene.today).with_picks(anchor.picks)
+        if is_elapsed and isinstance(part.anchor, p.Earlier) and anchor.kind == "point" and not anchor.has_clock:
+            raise Unresolvable("vague")  # an hour later than a whole day
         start, end = anchor.window
         moved: list[Candidate]
         if is_elapsed and (anchor.kind == "point" or anchor.edge or not isinstance(part.anchor, p.Earlier)):

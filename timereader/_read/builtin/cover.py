@@ -1,7 +1,7 @@
 """Choosing the widest cover of an island, keeping real ties."""
 
 from timereader._read.builtin.chart import Item
-from timereader._read.builtin.tokens import UNSPACED, Tokens
+from timereader._read.builtin.tokens import Tokens, is_unspaced
 from timereader.parts import Unclear
 
 _JOINERS = frozenset("./-:,_")
@@ -51,7 +51,7 @@ def _cuts_a_word(tokens: Tokens, boundary: int) -> bool:
     words = tokens.words
     left, right = words[boundary - 1], words[boundary]
     if left.isalnum() and right.isalnum():
-        return not (UNSPACED.match(left) or UNSPACED.match(right))
+        return not (is_unspaced(left) or is_unspaced(right))
     if "_" in (left, right):
         return (left + right).strip("_").isdigit()
     if right in _JOINERS:

@@ -9,7 +9,7 @@ from timereader._core import tree
 from timereader._read.builtin.chart import Item
 from timereader._read.builtin.context import Context
 from timereader._read.builtin.grammar import Grammar
-from timereader._read.builtin.tokens import UNSPACED
+from timereader._read.builtin.tokens import is_unspaced
 from timereader.parts import Part
 
 _MAX_BRIDGE = 3
@@ -135,7 +135,7 @@ def _clause_reach(boundary: int, limit: int, way: int, covered: set[int], contex
     position = boundary
     while position != limit:
         index = position if way > 0 else position - 1
-        most = _MAX_UNSPACED_TAIL if UNSPACED.match(context.tokens.words[index]) else _MAX_TAIL
+        most = _MAX_UNSPACED_TAIL if is_unspaced(context.tokens.words[index]) else _MAX_TAIL
         if abs(position - boundary) >= most or index in covered or context.is_clause_end(index):
             break
         position += way

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from timereader._read.builtin import expressions, notation
@@ -37,6 +38,11 @@ class NumberClass(NamedTuple):
     digits: tuple[int, int] = (0, _MAX_DIGITS)
 
 
+@cache
+def _literal(word: str) -> Element:
+    return Element('"' + word)
+
+
 class Grammar:
     def __init__(self, settings: dict[str, Any], words: Iterable[Line], rules: Iterable[Line]) -> None:
         self._quiet = frozenset(settings["quiet"])
@@ -60,6 +66,8 @@ class Grammar:
             self._add_words(line)
         rows = [(line.category, tuple([element.atom for element in row])) for line, row, _, _ in self.entries]
         self._used = {symbol for _, row in rows for symbol in row} | {"BRIDGE", *MESSAGE_RESULTS, *REPLY_RESULTS}
+        looks = {look for _, _, looks, _ in self.entries for look in looks}
+        self._looked_for = {tuple(name[1:].split()) for look in looks for name in look.symbols if name[0] == '"'}
         self.spellings = self._spellings(settings.get("respell", {}))
         self.triggers = {typed for typed, listed in self.spellings.items() if not self._anchors.isdisjoint(listed)}
         # The first two and the last two words of each phrase, so that few places are searched for one.
@@ -78,8 +86,10 @@ class Grammar:
 
     def _split(self, phrase: str) -> tuple[str, ...]:
         plain = phrase.strip()
-        if plain.isalpha() and plain.isascii():
-            return (plain.lower(),)
+        if plain.isascii():
+            return (plain.lower(),) if plain.isalpha() else tuple(split(plain.lower()))
+        if plain.isalpha() and max(plain) < "\u0250":
+            return (self.fold(plain)[0],)
         return tuple(split(self.fold(plain)[0]))
 
     def _add_rule(self, line: Line) -> None:
@@ -113,21 +123,16 @@ class Grammar:
     def _look_symbol(self, atom: str) -> str:
         return '"' + " ".join(self._split(atom[1:-1])) if atom[0] == '"' else atom
 
-    @property
-    def _looked_for(self) -> set[tuple[str, ...]]:
-        looks = {look for _, _, looks, _ in self.entries for look in looks}
-        return {tuple(symbol[1:].split()) for look in looks for symbol in look.symbols if symbol[0] == '"'}
-
     def _spell_out(self, element: Element) -> Variant:
         if element.atom[0] != '"':
             return (element,)
         first, *rest = self._split(element.atom[1:-1])
-        return (element._replace(atom='"' + first), *(Element('"' + word) for word in rest))
+        return (element._replace(atom='"' + first), *map(_literal, rest))
 
-    def _anchor(self, category: str, words: Iterable[str]) -> None:
+    def _anchor(self, category: str, words: Sequence[str]) -> None:
         """Notes a word without which a time made of these words cannot be there."""
         if not category.isupper() and category not in self._quiet:
-            self._anchors.add(max(reversed(list(words)), key=len))
+            self._anchors.add(words[0] if len(words) == 1 else max(reversed(words), key=len))
 
     def _add_words(self, line: Line) -> None:
         body, _, flags = line.body.partition(" [")
@@ -139,7 +144,7 @@ class Grammar:
             self._anchor("anchor" if is_anchor else line.category, words)
             if flags or len(words) > 1:
                 # A listed phrase wins over whatever the rules make of the same words.
-                row = tuple([Element('"' + word) for word in words])
+                row = tuple(map(_literal, words))
                 self.entries.append((line, row, (), (*flags.rstrip("]").split(), "strong")))
             if not flags:
                 self.phrases[words].append(line)

@@ -6,7 +6,7 @@ from typing import Any
 import babel
 
 from timereader._core.data import table
-from timereader._core.zones import current_name, places, zone_names
+from timereader._core.zones import COUNTRY, current_name, places, zone_names
 from timereader._read.builtin.notation import Line
 
 
@@ -60,7 +60,7 @@ def _places(settings: dict[str, Any]) -> Iterator[tuple[str, str]]:
                 yield name.rpartition("/")[2].replace("_", " "), current_name(name)
     countries = {place.country for place in places().values()}
     for locale in map(babel.Locale.parse, dict.fromkeys(["en", *settings["cldr"]])):
-        yield from ((name, code) for code, name in locale.territories.items() if code in countries)
+        yield from ((name, COUNTRY + code) for code, name in locale.territories.items() if code in countries)
         for zone, names in locale.time_zones.items():
             if "city" in names and zone.lower() in zone_names() and not zone.startswith("Antarctica"):
                 yield names["city"], current_name(zone)

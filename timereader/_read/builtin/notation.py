@@ -53,7 +53,7 @@ class Pattern(NamedTuple):
 
 def lines(path: Path) -> Iterator[Line]:
     """A file's entries, each under the `category:` line above it."""
-    category = ""
+    category, name = "", f"{path.parent.name}/{path.name}"
     for number, raw in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
         text = raw.strip()
         if not text or text.startswith("#"):
@@ -61,7 +61,7 @@ def lines(path: Path) -> Iterator[Line]:
         if not raw[0].isspace() and (header := _HEADER.fullmatch(text)):
             category = header[1]
             continue
-        where = f"{path.parent.name}/{path.name}:{number}"
+        where = f"{name}:{number}"
         if not category or not raw[0].isspace():
             raise GrammarError(f"{where}: expected a `category:` line, or an indented entry under one")
         body, _, expression = text.partition(" => ")

@@ -21,6 +21,7 @@ from timereader._read.port import FollowUp, Reading
 _WANTED = frozenset({"mention", "not_time"})
 _MAX_TIES = 8
 _PROBE_OVERLAP = 8
+_MAX_PROBED = 2000
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,8 @@ def _pieces(context: Context, first: int, run: list[Word]) -> list[tuple[int, li
 
 def _probe(context: Context, first: int, words: list[Word]) -> list[Item]:
     """Of a run too long for one phrase, all that is left to learn is whether it holds a time at all."""
+    if len(words) > _MAX_PROBED:
+        raise TooTangled
     for start in range(0, len(words), MAX_PHRASE_TOKENS - _PROBE_OVERLAP):
         chunk = parse(context, first + start, words[start : start + MAX_PHRASE_TOKENS])
         if any("mention" in tied[0].kind for tied in widest_cover(chunk, context.tokens, _WANTED)):

@@ -9,6 +9,7 @@ from timereader._read.builtin.context import Context
 from timereader._read.builtin.cover import widest_cover
 from timereader._read.builtin.grammar import Word
 from timereader._read.builtin.language import languages, load_language
+from timereader.parts import Unclear
 
 ZONE_REPLIES = frozenset({"reply_word", "reply_choice", "reply_zone", "reply_local_time"})
 TIME_REPLIES = frozenset({"reply_word", "reply_choice", "reply_time", "not_time"})
@@ -17,12 +18,12 @@ Heard = list[dict[str, list[Any]]]
 
 
 def hear(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...], wanted: frozenset[str]) -> Heard:
-    """What the reply says, in the language that accounts for most of it. English is always tried."""
-    spoken = [locale for locale in locales if locale.language in languages()]
-    if all(locale.language != "en" for locale in spoken):
-        spoken.append(Locale("en"))
-    attempts = (_hear_in(reply, locale, names, wanted) for locale in spoken)
-    return max(attempts, key=lambda attempt: attempt[0])[1]
+    """What the reply says, in the language that accounts for most of it. Failing all, English is tried."""
+    attempts = [_hear_in(reply, locale, names, wanted) for locale in locales if locale.language in languages()]
+    _, heard = max(attempts, key=lambda attempt: attempt[0], default=(0, []))
+    if heard or any(locale.language == "en" for locale in locales):
+        return heard
+    return _hear_in(reply, Locale("en"), names, wanted)[1]
 
 
 def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozenset[str]) -> tuple[int, Heard]:
@@ -37,6 +38,8 @@ def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozens
         items = parse(Context(language.grammar, language.cues, tokens), 0, words, keep_all=True)
     except TooTangled:
         return 0, []
+    # In a reply, "not in the morning" is a "not" and a time.
+    items = [item for item in items if not (isinstance(item.value, Unclear) and item.value.reason == "negated")]
     heard: Heard = []
     width = 0
     for tied in widest_cover(items, tokens, wanted):

@@ -1,18 +1,27 @@
 """Splitting folded text into tokens that remember where they came from."""
 
 import re
+from functools import cache
 
 from timereader._read.builtin.folding import cluster_end
 
 # Chinese and Japanese have no spaces, so each character is a token and words may overlap.
-_UNSPACED = "\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
-_TOKEN = re.compile(rf"[0-9]+|[^\W\d_{_UNSPACED}]+|\0+|\S")
+_UNSPACED = (("\u3005", "\u3007"), ("\u3040", "\u30ff"), ("\u3400", "\u9fff"), ("\uf900", "\ufaff"))
 _ASCII_TOKEN = re.compile(r"[a-z]+|[0-9]+|\0+|\S")
-UNSPACED = re.compile(f"[{_UNSPACED}]")
+
+
+@cache
+def _any_token() -> re.Pattern[str]:
+    # Slow to compile, and English seldom needs it.
+    return re.compile(rf"[0-9]+|[^\W\d_{''.join(f'{low}-{high}' for low, high in _UNSPACED)}]+|\0+|\S")
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and any(low <= word[0] <= high for low, high in _UNSPACED)
 
 
 def split(folded: str) -> list[str]:
-    return (_ASCII_TOKEN if folded.isascii() else _TOKEN).findall(folded)
+    return (_ASCII_TOKEN if folded.isascii() else _any_token()).findall(folded)
 
 
 class Tokens:
