@@ -46,6 +46,8 @@ def test_from_unknown_zone_to_settled_time():
         ("morgen um 7", "am Abend", "2026-06-11 19:00"),
         ("morgen um 7", "das zweite", "2026-06-11 19:00"),
         ("morgen um 7", "Ersteres", "2026-06-11 07:00"),
+        ("morgen um 7", "Ich nehme den 2.", "2026-06-11 19:00"),
+        ("morgen um 7", "die 1.", "2026-06-11 07:00"),
         ("morgen um 7", "19 Uhr", "2026-06-11 19:00"),
         ("am Freitag", "den kommenden", "2026-06-12 00:00"),
         ("am Freitag", "letzten", "2026-06-05 00:00"),
@@ -72,6 +74,30 @@ def test_answers(text, reply, start):
 )
 def test_zone_answers(reply, zone):
     assert asked("morgen um 15 Uhr", zone=None).answer(reply).clock.zone == zone
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "start"),
+    [
+        ("morgen um 7", "nicht morgens", "2026-06-11 19:00"),
+        ("morgen um 7", "nein, nicht am Morgen", "2026-06-11 19:00"),
+        ("morgen um 7", "morgens nicht", "2026-06-11 19:00"),
+        ("morgen um 7", "auf keinen Fall morgens", "2026-06-11 19:00"),
+        ("morgen um 7", "nicht morgens, sondern abends", "2026-06-11 19:00"),
+        ("morgen um 7", "nicht das erste", "2026-06-11 19:00"),
+        ("morgen um 7", "nicht abends", "2026-06-11 07:00"),
+        ("morgen um 7", "abends geht nicht", "2026-06-11 07:00"),
+        ("morgen um 3", "nicht nachts", "2026-06-11 15:00"),
+        ("am Freitag", "nicht letzten Freitag", "2026-06-12 00:00"),
+    ],
+)
+def test_ruling_one_out_picks_the_other(text, reply, start):
+    assert start_of(asked(text).answer(reply)) == start
+
+
+@pytest.mark.parametrize("reply", ["das erste nicht", "7 Uhr nicht"])
+def test_a_choice_that_is_turned_down_is_not_taken(reply):
+    assert asked("morgen um 7").answer(reply).ask.refused.code == "none_of_these"
 
 
 def test_the_local_time_stands_in_for_a_zone():

@@ -21,7 +21,7 @@ def start_of(turn):
 def test_from_unknown_zone_to_settled_time():
     chat = timereader.Conversation(locale="nl-NL")
     turn = chat.read("Graag een tafel, morgen om half acht", now=NOW)
-    assert turn.ask.question == "In welke tijdzone zit je? Je stad is genoeg."
+    assert turn.ask.question == "In welke tijdzone zit je? Je kunt ook je stad noemen."
 
     turn = chat.answer("op de bank")
     assert turn.ask.refused.code == "not_a_zone"
@@ -46,6 +46,8 @@ def test_from_unknown_zone_to_settled_time():
         ("morgen om 7 uur", "avond", "2026-06-11 19:00"),
         ("morgen om 7 uur", "de tweede", "2026-06-11 19:00"),
         ("morgen om 7 uur", "de eerste", "2026-06-11 07:00"),
+        ("morgen om 7 uur", "Ik neem de 2e", "2026-06-11 19:00"),
+        ("morgen om 7 uur", "Doe de 1e maar", "2026-06-11 07:00"),
         ("morgen om 7 uur", "19 uur", "2026-06-11 19:00"),
         ("op vrijdag", "de komende", "2026-06-12 00:00"),
         ("op vrijdag", "afgelopen", "2026-06-05 00:00"),
@@ -72,6 +74,30 @@ def test_answers(text, reply, start):
 )
 def test_zone_answers(reply, zone):
     assert asked("morgen om 15:00", zone=None).answer(reply).clock.zone == zone
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "start"),
+    [
+        ("morgen om 7 uur", "niet 's ochtends", "2026-06-11 19:00"),
+        ("morgen om 7 uur", "nee, niet in de ochtend", "2026-06-11 19:00"),
+        ("morgen om 7 uur", "'s ochtends niet", "2026-06-11 19:00"),
+        ("morgen om 7 uur", "in geen geval 's ochtends", "2026-06-11 19:00"),
+        ("morgen om 7 uur", "niet 's ochtends maar 's avonds", "2026-06-11 19:00"),
+        ("morgen om 7 uur", "niet de eerste", "2026-06-11 19:00"),
+        ("morgen om 7 uur", "niet 's avonds", "2026-06-11 07:00"),
+        ("morgen om 7 uur", "in de avond kan ik niet", "2026-06-11 07:00"),
+        ("morgen om 3 uur", "niet 's nachts", "2026-06-11 15:00"),
+        ("op vrijdag", "niet afgelopen vrijdag", "2026-06-12 00:00"),
+    ],
+)
+def test_ruling_one_out_picks_the_other(text, reply, start):
+    assert start_of(asked(text).answer(reply)) == start
+
+
+@pytest.mark.parametrize("reply", ["de eerste niet", "07:00 niet"])
+def test_a_choice_that_is_turned_down_is_not_taken(reply):
+    assert asked("morgen om 7 uur").answer(reply).ask.refused.code == "none_of_these"
 
 
 def test_the_local_time_stands_in_for_a_zone():
