@@ -30,6 +30,25 @@ def talk(*lines, policy="careful", now=NOW, **settings):
         (["tomorrow at 7", "morning please"], "2026-06-11 07:00"),
         (["tomorrow at 7", "not the morning"], "2026-06-11 19:00"),
         (["tomorrow at 7", "not in the morning"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "I am thinking evening"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "I meant the evening one, thanks"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "anything but the morning"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "the first"], "2026-06-11 07:00"),
+        (["tomorrow at 7", "actually 8", "pm"], "2026-06-11 20:00"),
+        (["tomorrow at 7", "tonight"], "2026-06-10 19:00"),
+        (["tomorrow at 7", "evening, London time"], "2026-06-11 14:00"),
+        (["tomorrow at 7", "evening but on 15 June 2026"], "2026-06-15 19:00"),
+        (["tomorrow at 7 for 2 hours", "8pm"], "2026-06-11 20:00..2026-06-11 22:00"),
+        (["by tomorrow at 5", "6pm"], "..2026-06-11 18:00"),
+        (
+            ["every Tuesday at 9", "actually Friday", "am"],
+            "FREQ=WEEKLY;BYDAY=FR;BYHOUR=9;BYMINUTE=0 from 2026-06-12 09:00",
+        ),
+        (["12 June 2026 at midnight", "Friday night"], "2026-06-13 00:00"),
+        (["3 July 2026 3pm PST", "PST"], "2026-07-03 19:00"),
+        (["Monday 17 June 2026", "the date"], "2026-06-17"),
+        (["February 12", "the one that just passed"], "2026-02-12"),
+        (["next Friday", "19"], "2026-06-19"),
         (["tomorrow at 7", "19:00"], "2026-06-11 19:00"),
         (["tomorrow at 7", "the later one"], "2026-06-11 19:00"),
         (["tomorrow at 7", "8pm"], "2026-06-11 20:00"),
@@ -78,6 +97,9 @@ def test_answers_as_people_give_them(lines, expected):
         ("tomorrow", "still_open"),
         ("no", "none_of_these"),
         ("not sure", "not_understood"),
+        ("I am", "not_understood"),
+        ("wait a second", "not_understood"),
+        ("0", "not_understood"),
         ("30 February", "no_such_date"),
         ("from 20 June 2026 to 15 June 2026", "end_before_start"),
         ("14 March 2027 at 2:30am", "skipped_time"),
@@ -196,3 +218,55 @@ def test_messages_may_be_a_catalog_file(tmp_path):
 )
 def test_a_barer_date_may_lean_on_the_one_before_it(text, expected):
     assert spell_turn(talk(text, policy="booking")) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "offered"),
+    [
+        (["tomorrow at 7", "morning doesn't work"], "2026-06-11 19:00"),
+        (["tomorrow at 7", "mornings are dreadful"], None),
+        (["tomorrow at 7", "morning is dreadful"], "2026-06-11 07:00"),
+        (["two days after the release", "the release is on 20 June 2026"], "2026-06-20"),
+        (["04/07/2027", "May"], "2027-05-01..2027-06-01"),
+        (["from 20 June 2026 to 10 June 2026", "25 June 2026"], "2026-06-25"),
+    ],
+)
+def test_a_reply_that_may_be_a_fragment_settles_nothing_unconfirmed(lines, offered):
+    turn = talk(*lines)
+    assert turn.status == "ask"
+    if offered:
+        assert (turn.ask.about, spell_turn(turn)) == ("confirm", f"ask {offered}")
+        assert spell_turn(talk(*lines, "yes")) == offered
+
+
+def test_the_letters_tell_a_repeated_hour_apart():
+    assert talk("1 November 2026 at 1:30am", "EST").mentions[0].value.start.isoformat() == "2026-11-01T01:30:00-05:00"
+
+
+def test_a_weekday_does_not_send_a_booking_into_the_past_unasked():
+    assert talk("Friday the 15th", policy="booking").ask.about == "confirm"
+    assert spell_turn(talk("Friday the 15th", policy="history")) == "2026-05-15"
+
+
+def test_a_range_never_rolls_over_an_impossible_end():
+    assert spell_turn(talk("Feb 28-30", policy="booking")) == "unreadable no_such_date"
+
+
+def test_a_new_day_moves_the_mention_that_lent_the_old_one():
+    turn = talk("20 June 2026, table for three, at 7", "actually 21 June 2026", "pm")
+    assert spell_turn(turn) == "2026-06-21 ; 2026-06-21 19:00"
+
+
+def test_a_year_is_not_asked_again_when_the_day_moves():
+    assert spell_turn(talk("Feb 12 at 7", "next year", "make it the 13th", "pm")) == "2027-02-13 19:00"
+
+
+@pytest.mark.parametrize("reply", ["sure, but not that day", "of course not", "ok wait"])
+def test_a_yes_with_a_not_confirms_nothing(reply):
+    assert talk("remind me in 20", reply).status == "ask"
+
+
+def test_a_city_is_understood_in_a_language_with_no_grammar():
+    chat = Conversation(locale="ru")
+    chat.read("2026-06-12", now=NOW)
+    assert chat.answer("Москва").clock.zone == "Europe/Moscow"

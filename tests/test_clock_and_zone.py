@@ -142,6 +142,8 @@ def test_the_turns_zone_wins_then_the_fallback_then_the_answer():
         ("not London, Mumbai", "Asia/Kolkata"),
         ("Germany", "Europe/Berlin"),
         ("Malta", "Europe/Malta"),
+        ("London, Ontario", "America/Toronto"),
+        ("+5:30", "UTC+05:30"),
         ("Pacific", "America/Los_Angeles"),
         ("cet", "Europe/Berlin"),
         ("UTC+2", "UTC+02:00"),
@@ -169,10 +171,18 @@ def test_a_place_with_several_zones_gets_a_narrower_question(place, reply, zone)
     assert chat.answer(reply).clock.zone == zone
 
 
-def test_a_bad_zone_answer_brings_the_same_question_back():
+def test_a_change_of_time_at_the_zone_question_is_no_local_time():
+    chat = Conversation()
+    chat.read("tomorrow at 3pm", now=NOW)
+    assert chat.answer("actually 12 June 2026 at 5pm").ask.about == "zone"
+    assert start(chat.answer("Berlin, and make it 4pm")) == "2026-06-12T16:00:00+02:00"
+
+
+@pytest.mark.parametrize("reply", ["on the sofa", "UTC+25", "2 hours ahead of London", "Friday 3pm"])
+def test_a_bad_zone_answer_brings_the_same_question_back(reply):
     chat = Conversation()
     first = chat.read("tomorrow", now=NOW).ask
-    again = chat.answer("on the sofa").ask
+    again = chat.answer(reply).ask
     assert (again.question, again.refused.code) == (first.question, "not_a_zone")
 
 

@@ -17,7 +17,8 @@ from concurrent.futures import ThreadPoolExecutor
 sys.setswitchinterval(1e-5)
 TEXTS = {
     "en": "3/4 at 7, or Easter", "de": "morgen um halb vier", "es": "el viernes a las 7", "fr": "demain à 14h30",
-    "it": "domani alle otto", "pt": "amanhã às 9", "nl": "morgen om half drie", "zh": "下周三下午三点", "ja": "明日の3時",
+    "it": "domani alle otto", "pt": "amanhã às 9", "nl": "morgen om half drie",
+    "zh": "下周三下午三点", "ja": "明日の3時",
 }
 jobs = list(TEXTS.items()) * 4
 def read(job):

@@ -13,15 +13,40 @@ PRESETS = ("careful", "booking", "history", "unattended")
 ASK = None
 # The words, when they are said, what is asked about, and the start under each preset.
 TABLE = [
-    ("04/07/2027", NOW, "date_order", [ASK, "2027-04-07T00:00-04:00", "2027-04-07T00:00-04:00", "2027-04-07T00:00-04:00"]),
+    (
+        "04/07/2027",
+        NOW,
+        "date_order",
+        [ASK, "2027-04-07T00:00-04:00", "2027-04-07T00:00-04:00", "2027-04-07T00:00-04:00"],
+    ),
     ("February 12", NOW, "year", [ASK, "2027-02-12T00:00-05:00", "2026-02-12T00:00-05:00", "2026-02-12T00:00-05:00"]),
-    ("we will go on February 12", NOW, "year", [ASK, "2027-02-12T00:00-05:00", "2026-02-12T00:00-05:00", "2027-02-12T00:00-05:00"]),
+    (
+        "we will go on February 12",
+        NOW,
+        "year",
+        [ASK, "2027-02-12T00:00-05:00", "2026-02-12T00:00-05:00", "2027-02-12T00:00-05:00"],
+    ),
     ("Friday", NOW, "which_one", [ASK, "2026-06-12T00:00-04:00", "2026-06-05T00:00-04:00", "2026-06-12T00:00-04:00"]),
-    ("we went on Friday", NOW, "which_one", [ASK, "2026-06-12T00:00-04:00", "2026-06-05T00:00-04:00", "2026-06-05T00:00-04:00"]),
-    ("Wednesday", NOW, "which_one", [ASK, "2026-06-17T00:00-04:00", "2026-06-10T00:00-04:00", "2026-06-10T00:00-04:00"]),
+    (
+        "we went on Friday",
+        NOW,
+        "which_one",
+        [ASK, "2026-06-12T00:00-04:00", "2026-06-05T00:00-04:00", "2026-06-05T00:00-04:00"],
+    ),
+    (
+        "Wednesday",
+        NOW,
+        "which_one",
+        [ASK, "2026-06-17T00:00-04:00", "2026-06-10T00:00-04:00", "2026-06-10T00:00-04:00"],
+    ),
     ("the 10th", NOW, "which_one", ["2026-06-10T00:00-04:00"] * 4),
     ("9am", NOW, "day", [ASK, "2026-06-11T09:00-04:00", "2026-06-10T09:00-04:00", "2026-06-10T09:00-04:00"]),
-    ("9:15 pm", NOW, "day", ["2026-06-10T21:15-04:00", "2026-06-10T21:15-04:00", "2026-06-09T21:15-04:00", "2026-06-10T21:15-04:00"]),
+    (
+        "9:15 pm",
+        NOW,
+        "day",
+        ["2026-06-10T21:15-04:00", "2026-06-10T21:15-04:00", "2026-06-09T21:15-04:00", "2026-06-10T21:15-04:00"],
+    ),
     ("today at 8", NOW, "meridiem", [ASK, ASK, "2026-06-10T08:00-04:00", "2026-06-10T08:00-04:00"]),
     ("yesterday at 3", NOW, "meridiem", [ASK, ASK, ASK, "2026-06-09T15:00-04:00"]),
     ("next Friday", NOW, "next_weekday", [ASK, ASK, ASK, "2026-06-12T00:00-04:00"]),
@@ -35,7 +60,7 @@ TABLE = [
     ("Monday 17 June 2026", NOW, "weekday_conflict", [ASK, ASK, ASK, "2026-06-17T00:00-04:00"]),
     ("12 June 2026 at midnight", NOW, "midnight", [ASK, *["2026-06-13T00:00-04:00"] * 3]),
     ("12 June 2026 3pm in Tokyo", NOW, "place", [ASK, ASK, ASK, "2026-06-12T15:00+09:00"]),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("text", "now", "about", "starts"), TABLE)
@@ -145,3 +170,42 @@ def test_a_bad_policy_file_names_the_cause(tmp_path, content, named):
     (tmp_path / "p.toml").write_text(content)
     with pytest.raises(ValueError, match=named):
         Policy.load(tmp_path / "p.toml")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("tomorrow 3pm GMT-5", "2026-06-11 16:00"),
+        ("tomorrow 3pm +0530", "2026-06-11 05:30"),
+        ("tomorrow 3pm (Berlin)", "2026-06-11 09:00"),
+        ("tomorrow 3pm, Pacific", "2026-06-11 18:00"),
+        ("All times UTC: tomorrow 3pm", "ask 2026-06-11 11:00 or 2026-06-11 15:00"),
+        ("tomorrow at 3pm. That's London time.", "ask 2026-06-11 10:00 or 2026-06-11 15:00"),
+        ("tomorrow 3pm Narnia time", "unreadable partial"),
+        ("CT scan tomorrow at 3pm, if there is time", "2026-06-11 15:00"),
+    ],
+)
+def test_a_zone_said_is_never_dropped(text, expected):
+    assert reading_of(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Holi 2026", "2026-03-04"),
+        ("Hanukkah 2025", "2025-12-15"),
+        ("Eid al-Fitr 2026", "2026-03-20"),
+        ("first week of October 2026", "ask 2026-09-27..2026-10-04 or 2026-10-04..2026-10-11"),
+        ("last weekend of October 2026", "ask 2026-10-24..2026-10-26 or 2026-10-31..2026-11-02"),
+        ("2 hours after 1am on March 8 2026", "2026-03-08 04:00"),
+        ("the next 2 weekends", "2026-06-13..2026-06-22"),
+        ("end of June to beginning of July", "about 2026-06-21..2026-07-11"),
+        ("next February 29", "2028-02-29"),
+        ("after midnight", "2026-06-11.."),
+        ("every Friday at midnight", "FREQ=WEEKLY;BYDAY=SA;BYHOUR=0;BYMINUTE=0 from 2026-06-13"),
+        ("every 15th and 30th", "FREQ=MONTHLY;BYMONTHDAY=15,30 from 2026-06-15"),
+        ("Current time: 10:00. Call me tomorrow", "2026-06-11"),
+    ],
+)
+def test_calendar_edges(text, expected):
+    assert reading_of(text) == expected

@@ -21,10 +21,58 @@ locales = st.sampled_from(LOCALES)
 zone_names = st.sampled_from(sorted(zones.places()))
 presets = st.sampled_from(["careful", "booking", "history", "unattended"])
 instants = st.datetimes(datetime(1971, 1, 1), datetime(2080, 1, 1), timezones=st.just(UTC))
-DAYS = ["", "tomorrow", "Friday", "next Friday", "3/4", "04/07/27", "the 31st", "Feb 29", "Monday 17 June", "Thanksgiving", "next week", "that day", "every Tuesday", "1 November 2026", "14 March 2027"]  # fmt: skip
-TIMES = ["", "at 7", "at 1:30", "at 2:30am", "from 9 to 5", "at midnight", "evening", "at 4pm IST", "at 9 PST", "after 3", "after the call"]  # fmt: skip
+DAYS = [
+    "",
+    "tomorrow",
+    "Friday",
+    "next Friday",
+    "3/4",
+    "04/07/27",
+    "the 31st",
+    "Feb 29",
+    "Monday 17 June",
+    "Thanksgiving",
+    "next week",
+    "that day",
+    "every Tuesday",
+    "1 November 2026",
+    "14 March 2027",
+]
+TIMES = [
+    "",
+    "at 7",
+    "at 1:30",
+    "at 2:30am",
+    "from 9 to 5",
+    "at midnight",
+    "evening",
+    "at 4pm IST",
+    "at 9 PST",
+    "after 3",
+    "after the call",
+]
 phrases = st.tuples(st.sampled_from(DAYS), st.sampled_from(TIMES)).map(" ".join).map(str.strip).filter(bool)
-replies = st.sampled_from(["1", "2", "3", "pm", "yes", "no", "April", "Lisbon", "US", "it's 3pm here", "2027", "1 always", "never mind", "?"]) | phrases  # fmt: skip
+replies = (
+    st.sampled_from(
+        [
+            "1",
+            "2",
+            "3",
+            "pm",
+            "yes",
+            "no",
+            "April",
+            "Lisbon",
+            "US",
+            "it's 3pm here",
+            "2027",
+            "1 always",
+            "never mind",
+            "?",
+        ]
+    )
+    | phrases
+)
 
 
 @st.composite

@@ -4,7 +4,7 @@ import gettext
 import os
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
@@ -47,6 +47,7 @@ def _shipped(name: str) -> Catalog | None:
     return read_catalog(path) if path.is_file() else None
 
 
+@lru_cache(maxsize=512)
 def _catalogs(locale: Locale) -> list[Catalog]:
     """From the most particular to English, each filling what the one before lacks."""
     language, script = locale.language, cldr(locale).script

@@ -4,7 +4,8 @@ Its formatting modules are imported on use: they are slow to load, and most turn
 """
 
 import re
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 
 from timereader._ask.catalog import Voice
 from timereader._core import zones
@@ -21,16 +22,26 @@ _INTO_THE_LAST_DAY = timedelta(hours=2)
 
 
 def skeleton(pattern: str, instant: datetime, locale: Locale) -> str:
+    return _day_pattern(pattern, instant.date(), locale)
+
+
+@lru_cache(maxsize=2048)
+def _day_pattern(pattern: str, day: date, locale: Locale) -> str:
     from babel import dates
 
-    return dates.format_skeleton(pattern, instant.replace(tzinfo=None), locale=cldr(locale)).translate(_PLAIN_SPACES)
+    return dates.format_skeleton(pattern, day, locale=cldr(locale)).translate(_PLAIN_SPACES)
 
 
 def clock_label(instant: datetime, locale: Locale) -> str:
+    return _clock(instant.time().replace(microsecond=0), locale)
+
+
+@lru_cache(maxsize=2048)
+def _clock(clock: time, locale: Locale) -> str:
     from babel import dates
 
-    width = "medium" if instant.second else "short"
-    return dates.format_time(instant.time(), width, locale=cldr(locale)).translate(_PLAIN_SPACES)
+    width = "medium" if clock.second else "short"
+    return dates.format_time(clock, width, locale=cldr(locale)).translate(_PLAIN_SPACES)
 
 
 def day_label(instant: datetime, locale: Locale) -> str:
@@ -43,9 +54,13 @@ def zone_letters(instant: datetime, zone: str) -> str:
     return letters if letters.isalpha() else zones.offset_name(instant.utcoffset() or timedelta())
 
 
+@lru_cache(maxsize=512)
+def _joiner(locale: Locale) -> str:
+    return str(cldr(locale).datetime_formats["medium"]).replace("'", "").translate(_PLAIN_SPACES)
+
+
 def moment_label(instant: datetime, locale: Locale) -> str:
-    pattern = str(cldr(locale).datetime_formats["medium"]).replace("'", "").translate(_PLAIN_SPACES)
-    return pattern.replace("{0}", clock_label(instant, locale)).replace("{1}", day_label(instant, locale))
+    return _joiner(locale).replace("{0}", clock_label(instant, locale)).replace("{1}", day_label(instant, locale))
 
 
 def label(candidate: Candidate, zone: str, voice: Voice) -> str:
@@ -100,7 +115,7 @@ def city_label(zone: str, locale: Locale) -> str:
     from babel import dates
 
     if "/" not in zone:
-        return zone
+        return ""
     return dates.get_timezone_location(zones.load_zone(zone), locale=cldr(locale), return_city=True)
 
 

@@ -1,10 +1,9 @@
 """What all answers share: choices picked by id, label or position, and refusals."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from timereader._core.turn import Choice
 from timereader._read.builtin.folding import fold
-from timereader._read.builtin.replies import Heard
 
 RefusalCode = Literal[
     "not_understood", "not_a_zone", "no_such_choice", "still_open", "none_of_these", "no_such_date",
@@ -18,10 +17,6 @@ class Refused(Exception):
 
 class Cancelled(Exception):
     """The person said "never mind"."""
-
-
-def meanings(heard: Heard, category: str) -> list[Any]:
-    return [value for stretch in heard for value in stretch.get(category, ())]
 
 
 def _plain(text: str) -> str:

@@ -2,13 +2,18 @@
 
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from timereader import parts as p
-from timereader._ask.replies import Cancelled, Refused, counted_choice, meanings, named_choice
-from timereader._core import zones
+from timereader._ask.replies import Cancelled, Refused, counted_choice, named_choice
+from timereader._core import tree, zones
+from timereader._core.locale import Locale, cldr
 from timereader._core.turn import Choice
-from timereader._read.builtin.replies import Heard
+from timereader._read.builtin.folding import fold
+from timereader._read.builtin.language import languages
+from timereader._read.builtin.names import places_named
+from timereader._read.builtin.replies import Heard, Stretch
 from timereader._resolve.candidate import Scene, Unresolvable
 from timereader._resolve.times_of_day import slots
 
@@ -28,45 +33,57 @@ def judge_zone(
     reply: str, heard: Heard, offered: tuple[str, ...], choices: tuple[Choice, ...], scene: Scene
 ) -> ZoneAnswer:
     """`scene.now` is when the reply was sent, since "it's 3pm here" is true only then."""
-    words = meanings(heard, "reply_word")
     if (index := named_choice(reply, choices)) is not None:
         return ZoneAnswer([offered[index]])
     name = zones.zone_names().get("_".join(reply.lower().split()), "")
     if "/" in name:
         return ZoneAnswer([name])
-    places = [
-        [zone for said in stretch["reply_zone"] for zone in zones.zones_meant(said)] for stretch in _asserted(heard)
-    ]
-    if places := [place for place in places if place]:
-        return ZoneAnswer(zones.distinct(_common([*places, list(offered)], len(places), scene.now), scene.now))
-    if times := meanings(heard, "reply_local_time"):
+    places = [[zone for said in each["reply_zone"] for zone in zones.zones_meant(said)] for each in _asserted(heard)]
+    if places := [place for place in places if place] or _in_cldr(reply, scene.locale):
+        # "UTC+25" and "2 hours ahead of London" name a zone that is not the person's.
+        if any(word.isdigit() for word in heard.unheard) or _has_a_length_or_stray_offset(heard, places):
+            raise Refused("not_a_zone")
+        is_address = not heard.unheard
+        return ZoneAnswer(zones.distinct(_common(places, list(offered), is_address, scene.now), scene.now))
+    if times := heard.meanings("reply_local_time"):
         return ZoneAnswer(_offsets(times[0], scene), is_from_clock=True)
-    if "cancel" in words:
+    if "cancel" in heard.meanings("reply_word"):
         raise Cancelled
-    if offered and (positions := meanings(heard, "reply_choice")):
+    if offered and not heard.unheard and (positions := heard.meanings("reply_choice")):
         return ZoneAnswer([offered[counted_choice(positions[0], choices)]])
     raise Refused("not_a_zone")
 
 
-def _asserted(heard: Heard) -> Heard:
+def _in_cldr(reply: str, locale: Locale) -> list[list[str]]:
+    """In a language with no grammar of ours, the city or country that is the whole reply."""
+    if locale.language in languages():
+        return []
+    plain = fold(reply)[0].strip(" .!")
+    named = [zone for name, zone in places_named([str(cldr(locale))]) if fold(name)[0] == plain]
+    return [zones.zones_meant(" ".join(named))] if named else []
+
+
+def _has_a_length_or_stray_offset(heard: Heard, places: list[list[str]]) -> bool:
+    has_length = any(isinstance(tree.core(part), p.Duration) for part in heard.meanings("mention"))
+    return has_length or (places == [["UTC"]] and bool(heard.meanings("reply_choice")))
+
+
+def _asserted(heard: Heard) -> list[Stretch]:
     """The places in a reply, less any that comes right after a "not"."""
-    before = [{}, *heard]
-    return [
-        now
-        for last, now in zip(before, heard, strict=False)
-        if "reply_zone" in now and "not" not in last.get("reply_word", ())
-    ]
+    pairs = pairwise([{}, *heard.stretches])
+    return [now for last, now in pairs if "reply_zone" in now and "not" not in last.get("reply_word", ())]
 
 
-def _common(rows: list[list[str]], said: int, now: datetime) -> list[str]:
-    """The zones that fit every place named ("Portland, Maine"), else all that any of them allows."""
+def _common(places: list[list[str]], offered: list[str], is_address: bool, now: datetime) -> list[str]:
+    """The zones that fit every place named ("Portland, Maine"). Where none does, an address's region wins."""
 
     def in_all(rows: list[list[str]]) -> list[str]:
         first, *others = sorted(rows, key=len)
         allowed = [{zones.behaviour(zone, now) for zone in row} for row in others]
         return [zone for zone in first if all(zones.behaviour(zone, now) in row for row in allowed)]
 
-    return in_all(rows) or in_all(rows[:said]) or list(dict.fromkeys(zone for row in rows[:said] for zone in row))
+    either = places[-1] if is_address else list(dict.fromkeys(zone for row in places for zone in row))
+    return in_all([*places, offered]) or in_all(places) or either
 
 
 @lru_cache(maxsize=8)

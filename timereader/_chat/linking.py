@@ -156,11 +156,18 @@ def _with_a_day(text: str, mention: Said, days: list[Said]) -> Said:
     return replace(_with_parts(mention, parts), group=nearest[0].group, day_from=day_from)
 
 
+def following_its_time(day: Said, before: Said, after: Said) -> Said:
+    """The mention that lent a day, once an answer has moved the time of day to another."""
+    days = _days_of(after.reading.parts)
+    is_moved = len(days) == 1 and days != _days_of(before.reading.parts) and tree.size(day.reading.parts) == 1
+    return _with_parts(day, days[0]) if is_moved else day
+
+
 def _following_up(text: str, mention: Said, earlier: tuple[Value, ...], zone: str | None, count: int) -> Said:
     """A change such as "make it 4pm" keeps the earlier day, and "make it Friday" the earlier time."""
     reading, last = mention.reading, earlier[-1]
     part, has_clock = reading.parts, last.grain in CLOCK_GRAINS
-    if tree.is_time_of_day(part) and not isinstance(tree.core(part), p.Bound):
+    if tree.is_time_of_day(part) and getattr(tree.core(part), "side", None) != "since":
         if last.kind == "repeat":
             return _with_parts(mention, p.Unclear("vague")) if reading.follows_up else mention
         on_that_day = tree.within(p.Enclosing("day", p.Earlier()), part)

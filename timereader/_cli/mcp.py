@@ -38,7 +38,9 @@ def serve(http: bool, host: str | None, port: int | None, **defaults: Any) -> No
     except ImportError as error:
         if (error.name or "").partition(".")[0] != "mcp":
             raise
-        raise click.ClickException("the MCP server needs the mcp extra: pip install 'timereader[mcp]'") from None
+        raise click.ClickException(
+            "the MCP server needs the mcp extra: run pip install '.[mcp]' in timereader's folder"
+        ) from None
     key = given_key or secrets.token_bytes(_KEY_BYTES)
     server = build_server(Defaults(**defaults), key if http or given_key else _STDIO_TOKEN_KEY, key)
     if not http:

@@ -18,4 +18,4 @@ def turn_lines(turn: Turn) -> str:
     if turn.ask:
         return str(turn.ask)
     lines = [f"{mention.quote}: {value_line(mention.value)}" for mention in turn.mentions if mention.value]
-    return "\n".join(lines) or "No time here."
+    return "\n".join(lines) or ("Dropped." if turn.answers else "No time here.")

@@ -16,7 +16,7 @@ STAMP = re.compile(
     rf"(?:{UNKNOWN_ZONE}|UTC[+-]\d\d:\d\d|{'|'.join(ZONE_LETTERS)})\]",
     re.ASCII,
 )
-CURRENT_TIME_LINE = re.compile(r"^\ufeff?[ \t]*Current time:.*", re.MULTILINE)
+CURRENT_TIME_LINE = re.compile(r"^\ufeff?[ \t]*Current time:(?:[^.\n]|\.(?! +[A-Z][a-z]))*", re.MULTILINE)
 
 
 def blank_stamps(text: str) -> str:

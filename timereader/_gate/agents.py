@@ -44,7 +44,7 @@ class Options(TypedDict, total=False):
 
 
 def missing_extra(extra: str) -> ImportError:
-    return ImportError(f"this integration needs its extra: pip install 'timereader[{extra}]'")
+    return ImportError(f"this integration needs its extra: run pip install '.[{extra}]' in timereader's folder")
 
 
 @dataclass(frozen=True)

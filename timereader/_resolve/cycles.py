@@ -31,7 +31,8 @@ def turns(
         inside = [turn for turn in filter(None, map(make, indexes)) if turn.window[0] < high and turn.window[1] > low]
         if len(inside) == 1:
             return inside
-        return [turn.picked("day", subject, f"{turn.window[0]:%Y-%m-%d}") for turn in inside]
+        about = "day" if inside and inside[0].grain == "day" else "which_one"
+        return [turn.picked(about, subject, f"{turn.window[0]:%Y-%m-%d}") for turn in inside]
     current = index_of(scene.today)
     today = scene.midnight(scene.today)
     past = future = None
@@ -176,7 +177,7 @@ def of_numbered(part: p.Numbered, scene: Scene) -> list[Candidate]:
         monday = date.fromisocalendar(year, number, 1)
         return scene.days(monday, monday + 7 * DAY, "week")
 
-    return yearly(scene, f"{unit} {number}", make, lead=int(phase > 0))
+    return yearly(scene, f"{unit} {number}", make, lead=int(phase > 0 or (unit == "week" and not scene.frame)))
 
 
 def of_named(part: p.Named, scene: Scene) -> list[Candidate]:

@@ -10,10 +10,12 @@ from timereader._core.data import data_folder, table
 from timereader._resolve.conventions import DAY_NAMES
 
 _RULE = re.compile(
-    r"(?:(?P<month>\d\d)-(?P<day>\d\d)(?: (?P<weekday>[a-z]{3}))?|(?P<country>[A-Z]{2})(?P<observed> observed)?: (?P<title>.+?)|(?P<other>\w+))"
+    r"(?:(?P<month>\d\d)-(?P<day>\d\d)(?: (?P<weekday>[a-z]{3}))?"
+    r"|(?P<country>[A-Z]{2})(?P<observed> observed)?: (?P<title>.+?)|(?P<other>\w+))"
     r"(?: (?P<shift>[+-]\d+))?"
 )
 ANYWHERE = "*"
+_LONGEST_HOLIDAY = timedelta(days=31)
 
 
 @cache
@@ -83,11 +85,14 @@ def _named_days(country: str, year: int, observed: bool) -> dict[date, str]:
 
 
 def _from_package(country: str, title: str, year: int, observed: bool) -> date | None:
-    days = _named_days(country, year, observed).items()
-    return min(
-        (day for day, names in days if any(name.startswith(title) for name in names.split("; "))),
-        default=None,
-    )
+    """The first day of the holiday. The year may open with the end of the one before, as Hanukkah's does."""
+    named = [
+        (day, name.removesuffix(" (estimated)"))
+        for day, names in _named_days(country, year, observed).items()
+        for name in names.split("; ")
+    ]
+    days = [day for day, name in named if name == title] or [day for day, name in named if name.startswith(title)]
+    return min((day for day in days if max(days) - day < _LONGEST_HOLIDAY), default=None)
 
 
 @lru_cache(maxsize=256)

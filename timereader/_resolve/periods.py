@@ -12,42 +12,43 @@ _MAX_DAYS = 3700
 
 
 def of_nth(part: p.Nth, scene: Scene) -> list[Candidate]:
-    if scene.frame:
-        low, high = scene.frame
-        found = [_nth(part, low, high, scene)]
-    elif tree.cycle(part) == 30:
-        found = [
-            *cycles.monthly(
-                scene,
-                repr(part),
-                lambda year, month: _nth(part, *units.months(scene, date(year, month, 1), "month").window, scene),
-            )
-        ]
-    else:
-        found = [
-            *cycles.yearly(
-                scene,
-                repr(part),
-                lambda year: _nth(part, *units.months(scene, date(year, 1, 1), "year").window, scene),
-            )
-        ]
-    if not any(found):
+    usual = _nth_turns(part, False, scene)
+    is_doubtful = (part.what, part.n, part.count) in (("week", 1, 1), ("weekend", -1, 1))
+    if not usual:
         raise Unresolvable("no_such_date")
-    return list(filter(None, found))
+    if not is_doubtful:
+        return usual
+    whole = _nth_turns(part, True, scene)
+    # People differ on whether a week or a weekend that straddles two months counts.
+    return [
+        each.picked("meaning", "nth", label) for label, row in (("straddling", usual), ("whole", whole)) for each in row
+    ]
 
 
-def _nth(part: p.Nth, low: datetime, high: datetime, scene: Scene) -> Candidate | None:
+def _nth_turns(part: p.Nth, is_whole: bool, scene: Scene) -> list[Candidate]:
+    def in_period(first: date, unit: str) -> Candidate | None:
+        return _nth(part, *units.months(scene, first, unit).window, is_whole, scene)
+
+    if scene.frame:
+        return list(filter(None, [_nth(part, *scene.frame, is_whole, scene)]))
+    if tree.cycle(part) == 30:
+        return cycles.monthly(scene, repr(part), lambda year, month: in_period(date(year, month, 1), "month"))
+    return cycles.yearly(scene, repr(part), lambda year: in_period(date(year, 1, 1), "year"))
+
+
+def _nth(part: p.Nth, low: datetime, high: datetime, is_whole: bool, scene: Scene) -> Candidate | None:
     what = part.what
     if isinstance(what, str) and (what in units.SECONDS or (what == "week" and part.count > 1)):
         return _measured_from_an_end(part, what, low, high, scene)
     pieces = _pieces(what, low.date(), high.date(), scene)
+    if is_whole and (high - low).days <= 31:
+        pieces = [(first, stop) for first, stop in pieces if low.date() <= first + DAY and stop <= high.date()]
     ordered = pieces if part.n > 0 else pieces[::-1]
     chosen = sorted(ordered[abs(part.n) - 1 :][: part.count])
     if len(chosen) < part.count:
         return None
     grain = units.GRAINS[what] if isinstance(what, str) else "day"
-    is_whole = part.count == 1 and what != "weekend"
-    return scene.days(chosen[0][0], chosen[-1][1], grain, "point" if is_whole else "span")
+    return scene.days(chosen[0][0], chosen[-1][1], grain, "point" if part.count == 1 and what != "weekend" else "span")
 
 
 def _measured_from_an_end(part: p.Nth, unit: p.Unit, low: datetime, high: datetime, scene: Scene) -> Candidate | None:
@@ -66,9 +67,9 @@ def _pieces(what: p.Weekday | p.Unit, first: date, stop: date, scene: Scene) -> 
         raise Unresolvable("out_of_range")
     days = [first + n * DAY for n in range((stop - first).days)]
     if what == "week":
-        # As in ISO 8601, a week belongs to the period that holds most of it.
-        middle = (scene.week.first_day + 3) % 7
-        return [(day - 3 * DAY, day + 4 * DAY) for day in days if day.weekday() == middle]
+        # As in ISO 8601, a week belongs to the period that holds its Thursday.
+        firsts = [units.week_start(day, scene.week.first_day) for day in days if day.isoweekday() == 4]
+        return [(day, day + 7 * DAY) for day in firsts]
     if what == "weekend":
         weekend = scene.week.weekend
         return [(day, day + len(weekend) * DAY) for day in days if day.weekday() == weekend[0]]

@@ -56,7 +56,7 @@ def of_recurrence(pieces: Sequence[p.Part], scene: Scene) -> list[Candidate]:
         for low, high, picks in _limits(
             limits, scene.now if times or days.frequency not in _BY_DAY else scene.midnight(scene.today), scene
         )
-        for row in _time_rows(times, scene)
+        for row in _time_rows(times, days.frequency == "WEEKLY", scene)
         if (made := _candidate(days, row, (low, high), count, picks, scene))
     ]
     if not found:
@@ -167,7 +167,7 @@ def _limits(pieces: Sequence[p.Part], now: datetime, scene: Scene) -> list[tuple
     return limits
 
 
-def _time_rows(times: Sequence[p.Part], scene: Scene) -> list[tuple[Slot, ...]]:
+def _time_rows(times: Sequence[p.Part], is_weekly: bool, scene: Scene) -> list[tuple[Slot, ...]]:
     """Each way to read the times of day: a row of one slot, or of several for "at 9 and 5"."""
     if not times:
         return [()]
@@ -176,10 +176,10 @@ def _time_rows(times: Sequence[p.Part], scene: Scene) -> list[tuple[Slot, ...]]:
     items = [[*tree.factors(item), *others] for item in listed.parts] if listed else [others]
     if len(items) > _MAX_LISTED_TIMES and any(len(slots(item, scene)) > 1 for item in items):
         raise Unresolvable("vague")
-    options = [
-        [slot for slot in slots(item, scene) if slot.picks.get(("midnight", "")) != "end" or slot.start != DAY_SECONDS]
-        for item in items
-    ]
+    options = [slots(item, scene) for item in items]
+    if not is_weekly:
+        # Only weekdays can be moved on by a day, so elsewhere midnight is the one that opens the day.
+        options = [[slot for slot in row if slot.picks.get(("midnight", "")) != "end"] for row in options]
     return list(product(*options))
 
 
@@ -256,7 +256,10 @@ def _add_times(days: _Days, row: tuple[Slot, ...], is_short: bool) -> None:
         return
     starts = sorted({slot.start or 0 for slot in row})
     if starts[-1] >= DAY_SECONDS and days.by:
-        raise Unresolvable("unsupported")
+        # Midnight after each Friday is on each Saturday.
+        if starts[0] < DAY_SECONDS or days.by.keys() != {"BYDAY"} or not set(days.by["BYDAY"]) <= set(_DAY_CODES):
+            raise Unresolvable("unsupported")
+        days.by["BYDAY"] = [_DAY_CODES[(_DAY_CODES.index(code) + 1) % 7] for code in days.by["BYDAY"]]
     hours, minutes, seconds = (
         {start // 3600 % 24 for start in starts},
         {start // 60 % 60 for start in starts},

@@ -74,7 +74,8 @@ def _of_earlier(part: p.Earlier, scene: Scene) -> list[Candidate]:
 
 def _of_duration(part: p.Duration, scene: Scene) -> list[Candidate]:
     grain = units.GRAINS[units.finest_unit(part)]
-    return [Candidate(None, None, grain, {}, "duration", duration=units.iso_duration(part))]
+    is_rough = part.unit == "business_day"  # ISO 8601 has no such unit
+    return [Candidate(None, None, grain, {}, "duration", approximate=is_rough, duration=units.iso_duration(part))]
 
 
 def _of_one_of(part: p.OneOf, scene: Scene) -> list[Candidate]:

@@ -1,6 +1,7 @@
 """Times with a zone said in the text."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from timereader import parts as p
 from timereader._core import tree, zones
@@ -46,6 +47,12 @@ def _meanings(said: str, scene: Scene) -> list[tuple[str, str]]:
         ]
         return same[:1] or meanings
     return meanings
+
+
+def letter_offsets(said: str) -> set[timedelta | None]:
+    """The offsets that letters such as PST stand for."""
+    listed = table("policy", "zones.toml")["abbreviations"].get(said.upper(), ())
+    return {zones.load_zone(entry.partition("@")[2]).utcoffset(None) for entry in listed if "@" in entry}
 
 
 def _in_zone(part: p.Part, name: str, scene: Scene) -> list[Candidate]:

@@ -19,6 +19,10 @@ def closing(candidate: Candidate) -> datetime:
 
 def of_range(part: p.Range, scene: Scene) -> list[Candidate]:
     """The end that says more is resolved first; the other is the nearest that fits beside it."""
+    match part:
+        case p.Range(p.Portion("end", first), p.Portion("start", last)):
+            # From the end of June to the start of July would be no time at all.
+            part = p.Range(p.Portion("late", first), p.Portion("early", last))
     cycles = [tree.cycle(end) or float("inf") for end in (part.start, part.end)]
     is_bare_start = tree.is_time_of_day(part.start) and tree.size(part.end) >= 1
     if is_bare_start or min(cycles) == float("inf") or (cycles[0] == 1 and isinstance(part.end, p.Now)):
@@ -32,6 +36,12 @@ def of_range(part: p.Range, scene: Scene) -> list[Candidate]:
         pairs = [
             (start, end) for end in scene.resolve(part.end, scene) for start in _beside(end, part.start, -1, scene)
         ]
+    if isinstance(part.start, p.Date) and isinstance(part.end, p.Date) and part.end.month is None:
+        # "Feb 28-30" does not run on to 30 March.
+        is_rising = (part.end.day or 0) > (part.start.day or 31)
+        pairs = [(start, end) for start, end in pairs if not is_rising or opening(start).month == opening(end).month]
+        if not pairs:
+            raise Unresolvable("no_such_date")
     found = []
     for start, end in pairs:
         picks = joined(start.picks, end.picks)
@@ -206,5 +216,9 @@ def of_stretch(part: p.Stretch, scene: Scene) -> list[Candidate]:
 
 def _whole_units(length: p.Duration, sign: int, scene: Scene) -> Candidate:
     """The last 2 quarters and the next 3 business days are whole ones, the current one left out."""
-    ends = [units.unit_around(scene, length.unit, scene.now, sign * n) for n in (1, round(length.amount))][::sign]
+    # On a weekday the "current" weekend is the coming one, which counts.
+    skew = int(sign > 0 and length.unit == "weekend" and scene.today.weekday() not in scene.week.weekend)
+    ends = [units.unit_around(scene, length.unit, scene.now, sign * n - skew) for n in (1, round(length.amount))][
+        ::sign
+    ]
     return ends[0]._replace(end=ends[1].end, kind="span")

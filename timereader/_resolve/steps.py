@@ -7,6 +7,8 @@ from timereader._core import tree
 from timereader._resolve import units
 from timereader._resolve.candidate import CYCLE_FORKS, DAY, Candidate, Scene, Unresolvable, without
 
+_LEAP_DAY = p.Date(month=2, day=29)
+
 
 def of_rel(part: p.Rel, scene: Scene) -> list[Candidate]:
     if part.unit == "weekend":
@@ -33,9 +35,11 @@ def occurrences(part: p.Part, scene: Scene, low: datetime, high: datetime) -> li
 
 def of_step(part: p.Step, scene: Scene) -> list[Candidate]:
     cycle = tree.cycle(part.part)
-    if cycle is None or cycle < 7:
+    if cycle is None:
         return scene.resolve(part.part, scene)
-    reach = (cycle + 8) * (part.count + 1) * DAY
+    if cycle < 7:
+        return _of_a_time_of_day(part, scene)
+    reach = (cycle + 8) * (part.count + 1) * DAY * (4 if part.part == _LEAP_DAY else 1)
     if part.anchor is not None:
         return [
             turn.with_picks(anchor.picks | turn.picks)
@@ -46,6 +50,15 @@ def of_step(part: p.Step, scene: Scene) -> list[Candidate]:
     start, end = scene.day(scene.today).window
     rows = occurrences(part.part, scene, start - reach, end + reach)
     return [turn for row in rows for turn in _from_today(part, row, scene, start, end)]
+
+
+def _of_a_time_of_day(part: p.Step, scene: Scene) -> list[Candidate]:
+    if part.anchor or part.count > 1:
+        raise Unresolvable("unsupported")
+    if part.which == "this":
+        return scene.resolve(tree.within(p.Rel("day", 0), part.part), scene)
+    rows = occurrences(part.part, scene, scene.now - DAY, scene.now + DAY)
+    return [turn for row in rows for turn in _counted(part, row, scene.now, scene.now)]
 
 
 def _counted(part: p.Step, row: list[Candidate], start: datetime, end: datetime) -> list[Candidate]:

@@ -168,7 +168,7 @@ def _of_clock(part: p.Clock) -> list[Slot]:
     grain: Grain = "second" if part.second is not None else "minute" if part.minute is not None else "hour"
     rest = (part.minute or 0) * 60 + (part.second or 0)
     if part.meridiem == "24h" or not 1 <= part.hour <= 12:
-        if part.meridiem == "am" and part.hour > 12:
+        if (part.meridiem == "am" and part.hour > 12) or (part.meridiem == "pm" and part.hour == 0):
             raise Unresolvable("no_such_time")
         return [_point(part.hour * 3600 + rest, grain, {})]
     seconds = part.hour % 12 * 3600 + rest

@@ -20,6 +20,12 @@ def of_pieces(pieces: Sequence[p.Part], scene: Scene) -> list[Candidate]:
     dates: list[p.Part] = []
     for piece in pieces:
         (times if tree.is_time_of_day(piece) else dates).append(piece)
+    match times:
+        case [p.Shift(anchor, length, sign)] if dates:
+            # Hours are elapsed time, which only a dated anchor can tell from wall time.
+            return scene.resolve(p.Shift(tree.within(*dates, anchor), length, sign), scene)
+        case [p.Portion("rest" | "so_far" as which, whole)]:
+            return scene.resolve(p.Portion(which, tree.within(*(dates or _TODAY), whole)), scene)
     if not dates:
         return _without_a_day(slots(times, scene), scene)
     if len(times) == 1 and times[0] == _SAME_TIME and len(dates) == 1:
@@ -96,7 +102,7 @@ def _without_a_day(found: list[Slot], scene: Scene) -> list[Candidate]:
             if slot.picks["midnight", ""] == "start":
                 continue
             slot = slot._replace(picks=without(slot.picks, ("midnight",)))
-        if (slot.start or 0) >= DAY_SECONDS:
+        if (slot.start or 0) >= DAY_SECONDS and slot.end is not None:
             slot = slot.moved(-DAY_SECONDS)
         if scene.frame:
             first = scene.frame[0].date()

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 from pydantic import AwareDatetime, ConfigDict
 
 from timereader import parts as p
+from timereader._core import tree
 from timereader._core.limits import MAX_CANDIDATES
 from timereader._core.turn import Assumption
 from timereader._read.port import Reading
@@ -31,6 +32,7 @@ class Said:
 
     Mentions of one `group` share their answers. `words` are those of a later answer that replaced it,
     `day_from` those that lent it a day, and `chosen` is the one candidate that an answer picked.
+    `is_doubted` marks what came of a reply that was only partly understood.
     """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
@@ -43,6 +45,7 @@ class Said:
     is_declined: bool = False
     words: str | None = None
     day_from: str | None = None
+    is_doubted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,5 +123,21 @@ def outcome_of(said: Said, policy: Policy, scene: Scene, limits: Limits | None =
         return Outcome(found, assumed, unclear)
     if found[0].picks.get(("reference", "")) == "now":
         return Outcome(found, assumed, doubt="reference")
-    is_doubted = unclear or policy.confirm == "always" or (policy.confirm == "model" and said.reading.confirm)
+    is_doubted = unclear or said.is_doubted or _is_against_direction(said, found, policy, scene)
+    is_doubted = is_doubted or policy.confirm == "always" or (policy.confirm == "model" and said.reading.confirm)
     return Outcome(found, assumed, doubt="confirm" if is_doubted else None)
+
+
+def _is_against_direction(said: Said, found: list[Candidate], policy: Policy, scene: Scene) -> bool:
+    """Whether a weekday has sent a plan into the past: "Friday the 15th", when last month's was one."""
+    end, part = found[0].end, said.reading.parts
+    looks_ahead = scene.tense == "future" or (policy.which_one == "next" and scene.tense is None)
+    if (
+        not looks_ahead
+        or end is None
+        or end.date() >= scene.today
+        or said.kept
+        or policy.which_one in ("latest", "tense")
+    ):
+        return False
+    return isinstance(part, p.Within) and (tree.cycle(part) or 0) > 7 and tree.holds(part, p.Weekday)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from timereader import parts as p
 from timereader._core import tree
+from timereader._core.amending import amend
 from timereader._core.zones import offset_name
 from timereader.parts import Part
 
@@ -53,7 +54,7 @@ def _plain(number: int | None) -> int | None:
 
 BUILDERS.update(
     now=p.Now, earlier=p.Earlier, weekday=p.Weekday, weekend=p.Weekend, day_part=p.DayPart, named=p.Named,
-    clock_of=p.ClockOf, portion=p.Portion, amend=tree.amend, size=tree.size,
+    clock_of=p.ClockOf, portion=p.Portion, amend=amend, size=tree.size,
 )  # fmt: skip
 
 

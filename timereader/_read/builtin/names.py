@@ -39,12 +39,12 @@ def zone_abbreviations() -> Iterator[Line]:
 def place_names(settings: dict[str, Any]) -> Iterator[Line]:
     """IANA names, cities and countries, each with its zone or country code."""
     unwanted = set(settings.get("not_names", ()))
-    for name, zone in dict.fromkeys(_places(settings)):
+    for name, zone in dict.fromkeys(places_named(settings["cldr"])):
         if name.lower() not in unwanted:
             yield Line("zone" if name == zone and "/" in name else "place", name, repr(zone), "tzdata and CLDR")
 
 
-def _places(settings: dict[str, Any]) -> Iterator[tuple[str, str]]:
+def places_named(locales: list[str]) -> Iterator[tuple[str, str]]:
     for name in zone_names().values():
         if "/" in name:
             yield name, name
@@ -59,7 +59,7 @@ def _places(settings: dict[str, Any]) -> Iterator[tuple[str, str]]:
             ):
                 yield name.rpartition("/")[2].replace("_", " "), current_name(name)
     countries = {place.country for place in places().values()}
-    for locale in map(babel.Locale.parse, dict.fromkeys(["en", *settings["cldr"]])):
+    for locale in map(babel.Locale.parse, dict.fromkeys(["en", *locales])):
         yield from ((name, COUNTRY + code) for code, name in locale.territories.items() if code in countries)
         for zone, names in locale.time_zones.items():
             if "city" in names and zone.lower() in zone_names() and not zone.startswith("Antarctica"):

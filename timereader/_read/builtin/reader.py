@@ -16,6 +16,7 @@ from timereader._read.builtin.fragments import Found, guard_fragments
 from timereader._read.builtin.grammar import Word
 from timereader._read.builtin.language import load_language
 from timereader._read.builtin.lists import split_list
+from timereader._read.builtin.stray_zones import with_stray_zones
 from timereader._read.port import FollowUp, Reading
 
 _WANTED = frozenset({"mention", "not_time"})
@@ -73,7 +74,7 @@ def _mentions(context: Context) -> tuple[list[Found], list[Item], set[int]]:
 def _readings(found: list[Found], items: list[Item], covered: set[int], context: Context) -> list[Reading]:
     made = [
         _reading(mention, context, is_listed=index > 0)
-        for whole in guard_fragments(found[: MAX_MENTIONS + 1], items, covered, context)
+        for whole in with_stray_zones(guard_fragments(found[: MAX_MENTIONS + 1], items, covered, context), context)
         for index, mention in enumerate(split_list(whole))
     ]
     if max(len(made), len(found)) > MAX_MENTIONS:

@@ -1,6 +1,6 @@
 """Reading a reply to a question with a language's own words."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from timereader._core.limits import MAX_PHRASE_TOKENS
 from timereader._core.locale import Locale
@@ -11,43 +11,57 @@ from timereader._read.builtin.grammar import Word
 from timereader._read.builtin.language import languages, load_language
 from timereader.parts import Unclear
 
-ZONE_REPLIES = frozenset({"reply_word", "reply_choice", "reply_zone", "reply_local_time"})
+ZONE_REPLIES = frozenset({"reply_word", "reply_choice", "reply_zone", "reply_local_time", "mention"})
 TIME_REPLIES = frozenset({"reply_word", "reply_choice", "reply_time", "not_time"})
-# For each stretch of a reply, what it can mean under each of the categories above.
-Heard = list[dict[str, list[Any]]]
+_IDLE = frozenset({"FILLER", "THE", "A", "AT", "ON", "IN", "OF", "AND", "FOR"})
+# What a stretch of a reply can mean under each of the categories above.
+Stretch = dict[str, list[Any]]
+
+
+class Heard(NamedTuple):
+    """`unheard` are the words that mean something and were not understood; `idle` those that mean nothing."""
+
+    stretches: list[Stretch]
+    unheard: list[str]
+    idle: list[str]
+
+    def meanings(self, category: str) -> list[Any]:
+        return [value for stretch in self.stretches for value in stretch.get(category, ())]
 
 
 def hear(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...], wanted: frozenset[str]) -> Heard:
-    """What the reply says, in the language that accounts for most of it. Failing all, English is tried."""
+    """What the reply says, in the language that leaves least of it unheard. Failing all, English is tried."""
     attempts = [_hear_in(reply, locale, names, wanted) for locale in locales if locale.language in languages()]
-    _, heard = max(attempts, key=lambda attempt: attempt[0], default=(0, []))
-    if heard or any(locale.language == "en" for locale in locales):
-        return heard
-    return _hear_in(reply, Locale("en"), names, wanted)[1]
+    attempts = [heard for heard in attempts if heard.stretches] or [_hear_in(reply, Locale("en"), names, wanted)]
+    return min(attempts, key=lambda heard: len("".join(heard.unheard)))
 
 
-def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozenset[str]) -> tuple[int, Heard]:
+def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozenset[str]) -> Heard:
     language = load_language(locale, names)
-    tokens = language.tokens(reply, always=True)
+    grammar, tokens = language.grammar, language.tokens(reply, always=True)
     if tokens is None or len(tokens.words) > MAX_PHRASE_TOKENS:
-        return 0, []
+        return Heard([], [reply], [])
     tokens = language.masked(tokens)
-    unknown = Word((), language.grammar.slots.unknown_word, False)
-    words = [language.grammar.word(typed) or unknown for typed in tokens.words]
+    unknown = Word((), grammar.slots.unknown_word, False)
+    words = [grammar.word(typed) or unknown for typed in tokens.words]
     try:
-        items = parse(Context(language.grammar, language.cues, tokens), 0, words, keep_all=True)
+        items = parse(Context(grammar, language.cues, tokens), 0, words, keep_all=True)
     except TooTangled:
-        return 0, []
+        return Heard([], [reply], [])
     # In a reply, "not in the morning" is a "not" and a time.
     items = [item for item in items if not (isinstance(item.value, Unclear) and item.value.reason == "negated")]
-    heard: Heard = []
-    width = 0
+    stretches, covered = [], set[int]()
     for tied in widest_cover(items, tokens, wanted):
-        width += len(tokens.quote(tied[0].first, tied[0].stop))
-        meanings: dict[str, list[Any]] = {}
+        covered.update(range(tied[0].first, tied[0].stop))
+        stretch: Stretch = {}
         for item in tied:
             for category in item.kind & wanted:
-                if item.value not in meanings.setdefault(category, []):
-                    meanings[category].append(item.value)
-        heard.append(meanings)
-    return width, heard
+                if item.value not in stretch.setdefault(category, []):
+                    stretch[category].append(item.value)
+        stretches.append(stretch)
+    idle = {index for item in items if "FILLER" in item.kind for index in range(item.first, item.stop)}
+    idle.update(index for index, word in enumerate(tokens.words) if not _IDLE.isdisjoint(grammar.symbols_of(word)))
+    rest = [(index in idle, word) for index, word in enumerate(tokens.words) if index not in covered and word.isalnum()]
+    return Heard(
+        stretches, [word for is_idle, word in rest if not is_idle], [word for is_idle, word in rest if is_idle]
+    )

@@ -1,0 +1,112 @@
+"""Answers that give a time of their own: "actually Friday 3pm"."""
+
+from dataclasses import replace
+
+from timereader import parts as p
+from timereader._ask.replies import Refused
+from timereader._core import tree
+from timereader._core.amending import amend
+from timereader._read.builtin.replies import Heard
+from timereader._read.port import Reading
+from timereader._resolve.candidate import Candidate, Scene, Unresolvable
+from timereader._resolve.resolver import candidates
+from timereader._settle.outcome import Kept, Said
+
+_REFUSALS = ("no_such_date", "no_such_time", "end_before_start")
+_MAX_WORDS = 200
+
+
+def new_time(reply: str, readings: list[Reading], heard: Heard, said: Said, scene: Scene) -> Said:
+    """The mention with the reply's time in its place. What the reply leaves unsaid is kept."""
+    old = said.reading.parts
+    new = _given(readings, heard, reply, old)
+    is_time_of_day = tree.is_time_of_day(new)
+    attempts = [_amended(old, new)] * (is_time_of_day or not said.is_declined) + [new] * (not is_time_of_day)
+    part = _first_possible(attempts, scene)
+    words = " ".join(each.quote for each in readings) or reply.strip()
+    reading = replace(
+        said.reading,
+        parts=part,
+        confirm=any(each.confirm for each in readings),
+        tense=readings[0].tense if readings else said.reading.tense,
+    )
+    return Said(
+        reading,
+        said.group,
+        _still_true(said.kept, part),
+        words=(words if part == new else f"{said.reading.quote} → {words}")[:_MAX_WORDS],
+        day_from=said.day_from,
+        is_doubted=_may_be_a_fragment(old, part, heard) and not any(each.confirm for each in readings),
+    )
+
+
+def _still_true(kept: tuple[Kept, ...], part: p.Part) -> tuple[Kept, ...]:
+    """The earlier answers that outlive a change. A year chosen for one day of a month holds for another."""
+    dates = [node for node in tree.walk(part) if isinstance(node, p.Date) and node.month]
+    carried = [
+        (about, f"{date.month}-{date.day or ''}", labels)
+        for about, subject, labels in kept
+        for date in dates
+        if about == "year" and subject.startswith(f"{date.month}-")
+    ]
+    return (*(entry for entry in kept if entry[0] != "day"), *carried)
+
+
+def _given(readings: list[Reading], heard: Heard, reply: str, old: p.Part) -> p.Part:
+    weak = [stretch["reply_time"][0] for stretch in heard.stretches if "reply_time" in stretch]
+    pieces = [reading.parts for reading in readings]
+    if any(isinstance(piece, p.Unclear) and piece.reason == "negated" for piece in pieces) or (
+        not pieces and "not" in heard.meanings("reply_word")
+    ):
+        raise Refused("none_of_these")
+    if not pieces:
+        pieces = [part for part in weak if not tree.holds(part, p.Now)]
+        if pieces == [p.Clock(0, meridiem="24h")] and len(reply.strip()) == 1:
+            raise Refused("not_understood")
+    elif not any(tree.holds(piece, (p.Clock, p.DayPart)) for piece in pieces):
+        pieces += [part for part in weak if isinstance(part, p.DayPart)]
+    if len(pieces) == 2 and tree.is_time_of_day(pieces[0]) != tree.is_time_of_day(pieces[1]):
+        return tree.within(*pieces)
+    zones = [part.zone for part in weak if isinstance(part, p.Zoned) and isinstance(part.part, p.Now)]
+    if zones and len(pieces) < 2 and not readings and not tree.holds(old, p.Unclear):
+        return p.Zoned(pieces[0] if pieces else tree.core(old), zones[0])
+    if len(pieces) != 1:
+        raise Refused("still_open" if pieces else "not_understood")
+    return pieces[0]
+
+
+def _amended(old: p.Part, new: p.Part) -> p.Part:
+    if tree.holds(new, p.Earlier) and not isinstance(old, p.Unclear):
+        new = tree.rewrite(new, lambda node: {p.Earlier: old, p.ClockOf: node}.get(type(node)))
+    sound = [piece for piece in tree.factors(old) if not isinstance(piece, p.Unclear) or piece.part]
+    return amend(tree.within(*sound), new) if sound else new
+
+
+def _first_possible(attempts: list[p.Part], scene: Scene) -> p.Part:
+    reason = "not_understood"
+    for attempt in attempts:
+        try:
+            found = candidates(attempt, scene)
+        except Unresolvable as error:
+            reason = error.args[0] if error.args[0] in _REFUSALS else reason
+            continue
+        if all(map(_is_skipped, found)):
+            raise Refused("skipped_time")
+        return attempt
+    raise Refused(reason)
+
+
+def _is_skipped(candidate: Candidate) -> bool:
+    return any(fork[0] == "clock_change" and label in ("later", "earlier") for fork, label in candidate.picks.items())
+
+
+def _may_be_a_fragment(old: p.Part, new: p.Part, heard: Heard) -> bool:
+    """Whether the reply may give only a piece of the time: the event's date, one end, the month."""
+    if heard.unheard:
+        return True
+    if isinstance(old, p.Unclear):
+        return old.reason == "event" and bool(heard.idle)
+    if tree.holds(old, p.Range):
+        return not tree.holds(new, (p.Range, p.Stretch))
+    is_vaguer = tree.size(old) <= 1 < tree.size(new) and not tree.holds(new, (p.Range, p.Stretch, p.Bound))
+    return is_vaguer or (tree.holds(old, p.Earlier) and not tree.holds(new, p.Earlier) and tree.holds(old, p.Duration))

@@ -1,0 +1,76 @@
+"""A zone said apart from its time is never dropped, as in "All times UTC: tomorrow at 3pm"."""
+
+from functools import lru_cache
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._read.builtin.chart import TooTangled, parse
+from timereader._read.builtin.context import Context
+from timereader._read.builtin.fragments import Found
+from timereader._read.builtin.grammar import Grammar, Word
+
+_REACH = 5
+_MAX_SEARCHED = 20
+# Two letters on their own are more often something else: a CT scan.
+_SHORTEST_LETTERS = 3
+
+
+@lru_cache(maxsize=64)
+def _zone_words(grammar: Grammar) -> frozenset[str]:
+    """The words that betray a zone: its letters, or a word such as "time"."""
+    found = {
+        phrase[0]
+        for phrase, lines in grammar.phrases.items()
+        if len(phrase) == 1 and any(line.category == "zone" for line in lines)
+    }
+    for line, row, _, _ in grammar.entries:
+        if line.category == "zone" and "/" not in line.body:
+            found.update([element.atom[1:] for element in row if element.atom[0] == '"'][-1:])
+    return frozenset(found)
+
+
+def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
+    words, signs = context.tokens.words, _zone_words(context.grammar)
+    if signs.isdisjoint(words):
+        return found
+    taken = {index for mention in found for index in range(mention.first, mention.stop)}
+    loose = [index for index, word in enumerate(words) if word in signs and index not in taken][:_MAX_SEARCHED]
+    said = {index: _zone_around(index, taken, context) for index in loose}
+    zones = " ".join(dict.fromkeys(filter(None, said.values())))[:100]
+    unknown = [
+        index
+        for index, zone in said.items()
+        if zone is None and index and context.tokens.quote(index - 1, index).istitle()
+    ]
+    return [_doubting(mention, zones, unknown, context) for mention in found]
+
+
+def _zone_around(index: int, taken: set[int], context: Context) -> str | None:
+    grammar, tokens = context.grammar, context.tokens
+    first = max(index - _REACH, 0)
+    unknown = Word((), grammar.slots.unknown_word, False)
+    words = [grammar.word(typed) or unknown for typed in tokens.words[first : index + _REACH]]
+    try:
+        items = [item for item in parse(context, first, words, keep_all=True) if "zone" in item.kind]
+    except TooTangled:
+        return None
+    for item in sorted(items, key=lambda item: item.first - item.stop):
+        quote = tokens.quote(item.first, item.stop)
+        is_plain = item.stop - item.first > 1 or (quote.isupper() and len(quote) >= _SHORTEST_LETTERS)
+        if is_plain and item.first <= index < item.stop and taken.isdisjoint(range(item.first, item.stop)):
+            return str(item.value)
+    return None
+
+
+def _doubting(mention: Found, zones: str, unknown: list[int], context: Context) -> Found:
+    part, quote = mention.part, context.tokens.quote
+    if not tree.holds(part, p.Clock) or tree.holds(part, (p.Zoned, p.Unclear)):
+        return mention
+    if mention.stop + 1 in unknown:  # "3pm Narnia time"
+        stop = mention.stop + 2
+        return Found(
+            mention.first,
+            stop,
+            p.Unclear("partial", None, quote(mention.first, mention.stop)[:200], quote(mention.stop, stop)[:200]),
+        )
+    return Found(mention.first, mention.stop, p.Zoned(part, zones, stated=False), mention.item) if zones else mention
