@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing: `python fuzz/run.py read|answer|loads CORPUS_FOLDER [libFuzzer flags]`.
 
-Needs `pip install atheris`. Turn each finding into a test in tests/test_fuzz_findings.py.
+Needs `pip install atheris`. Turn each finding into a test.
 """
 
 import re

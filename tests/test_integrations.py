@@ -233,7 +233,7 @@ try:
 except ImportError as error:
     print(error)
 """
-    assert f"pip install 'timereader[{extra}]'" in python("-c", program)
+    assert f"pip install '.[{extra}]'" in python("-c", program)
 
 
 def test_pydantic_ai_answers_inline():

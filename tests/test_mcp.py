@@ -285,4 +285,6 @@ def test_without_the_sdk_only_this_command_fails():
         for words in (["read", "hello"], ["mcp"])
     )
     assert (read.returncode, serve.returncode) == (0, 1)
-    assert serve.stderr == "Error: the MCP server needs the mcp extra: pip install 'timereader[mcp]'\n"
+    assert (
+        serve.stderr == "Error: the MCP server needs the mcp extra: run pip install '.[mcp]' in timereader's folder\n"
+    )

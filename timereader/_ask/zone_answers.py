@@ -64,7 +64,7 @@ def _in_cldr(reply: str, locale: Locale) -> list[list[str]]:
 
 
 def _has_a_length_or_stray_offset(heard: Heard, places: list[list[str]]) -> bool:
-    has_length = any(isinstance(tree.core(part), p.Duration) for part in heard.meanings("mention"))
+    has_length = any(isinstance(tree.core(part), p.Duration | p.Unclear) for part in heard.meanings("mention"))
     return has_length or (places == [["UTC"]] and bool(heard.meanings("reply_choice")))
 
 

@@ -12,6 +12,7 @@ from timereader._resolve import units
 from timereader._resolve.candidate import Candidate, Picks, Scene, Unresolvable, joined, without
 from timereader._resolve.conventions import DAY_SECONDS, defaults, parse_hours
 
+_EARLIEST_START = 6
 _HALF_DAY = DAY_SECONDS // 2
 
 
@@ -219,8 +220,9 @@ def _of_range(part: p.Range, scene: Scene) -> list[Slot]:
         # "From 2 to 4 at night" is as unsure of its night as "2 at night" is.
         return slots([p.Range(first, last.parts[0]), last.parts[1]], scene)
     if isinstance(first, p.Clock) and isinstance(last, p.Clock) and "24h" in (first.meridiem, last.meridiem):
-        # Beside a 24-hour time, a start or a time with minutes is written in the same style.
-        if first.meridiem is None and first.hour < last.hour:
+        # Beside a 24-hour time, a start or a time with minutes is written in the same style,
+        # but "3 to 18:00" starts in the afternoon.
+        if first.meridiem is None and _EARLIEST_START <= first.hour < last.hour:
             first = p.Clock(first.hour, first.minute, first.second, "24h")
         elif last.meridiem is None and last.minute is not None and first.hour >= 18:
             last = p.Clock(last.hour, last.minute, last.second, "24h")
