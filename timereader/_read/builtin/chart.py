@@ -31,32 +31,42 @@ class TooTangled(Exception):
 
 def parse(context: Context, first: int, words: list[Word], keep_all: bool = False) -> list[Item]:
     """The readings of the words from token `first` on. Only with `keep_all` are the weak ones all there."""
-    grammar = context.grammar
-    outside = grammar.slots.unknown_word
-    fresh: tuple[State, tuple[Item, ...]] = (grammar.start, ())
-    # For each position: the rules that have matched up to it, and the slots that may start there.
-    waiting = {first: ([fresh], outside.after)}
+    fresh: tuple[State, tuple[Item, ...]] = (context.grammar.start, ())
+    only_fresh = [fresh]
+    # For each position: the slots that may start there, and the rules that have matched up to it.
+    starting = {first: context.slots_from(first)}
+    waiting: dict[int, list[tuple[State, tuple[Item, ...]]]] = {}
     items: list[Item] = []
-    for position, (meanings, sides, _) in enumerate(words, first):
-        stop = position + 1
-        ahead = words[stop - first].sides.before if stop - first < len(words) else outside.before
-        advanced = [fresh]
-        waiting[stop] = (advanced, sides.after)
-        here = waiting[position][1] & ahead
-        found = [Item(position, stop, kind, value) for kind, value, slots in meanings if slots & here or keep_all]
+    last = first + len(words)
+    has_lines = context.tokens.has_lines
+    for stop, word in enumerate(words, first + 1):
+        position = stop - 1
+        if has_lines or stop == last:
+            starting[stop], ending = context.slots_from(stop), context.slots_to(stop)
+        else:
+            starting[stop], ending = word.sides.after, words[stop - first].sides.before
+        here = starting[position] & ending
+        if not (keep_all or word.slots & here):
+            continue
+        advanced = waiting[stop] = [fresh]
+        found = []
+        for kind, value, slots in word.meanings:
+            if keep_all or slots & here:
+                found.append(Item(position, stop, kind, value))
         for item in found:  # grows as rules complete
             kind = item.kind
-            for state, before in waiting[item.first][0]:
+            for state, before in waiting.get(item.first, only_fresh):
                 reached = state[kind]
                 if reached is None:
                     continue
-                children = (*before, item)
+                children = (*before, item) if before else (item,)
                 if reached.is_open:
                     advanced.append((reached, children))
                 if reached.rules:
-                    fitting = waiting[children[0].first][1] & ahead
+                    start = children[0].first
+                    fitting = here if start == position else starting[start] & ending
                     for rule in reached.rules:
-                        if rule.slots & fitting or keep_all:
+                        if keep_all or (rule.setting & fitting and rule.slots & fitting):
                             _apply(rule, children, stop, context, found)
         items += found
     return items

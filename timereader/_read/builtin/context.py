@@ -5,13 +5,12 @@ from itertools import product
 
 from timereader._read.builtin.grammar import Grammar
 from timereader._read.builtin.rules import Kind, Rule
-from timereader._read.builtin.tokens import Tokens
+from timereader._read.builtin.tokens import CLAUSE_ENDS, Tokens
 from timereader._read.port import Tense
 
 _LONGEST_NEIGHBOUR = 4
 _CUE_REACH = 120
 _SENTENCE_BREAK = re.compile(r"[!?;。\n.](?:(?<!\.)|(?!\S))")
-_CLAUSE_ENDS = frozenset('.!?;。,:()[]"、…')
 
 
 class Context:
@@ -25,6 +24,20 @@ class Context:
         if rule.is_upper and not self.tokens.quote(first, stop).isupper():
             return False
         return all(self.has_cue(cue, self.sentence(first, stop)) for cue in rule.cues)
+
+    def slots_from(self, boundary: int) -> int:
+        """The slots that may start at a boundary between tokens, going by the token behind it."""
+        if boundary == 0:
+            return self.grammar.slots.edge.after
+        slots = self.grammar.sides(self.tokens.words[boundary - 1]).after
+        return slots | self.grammar.slots.edge.after if self.tokens.has_lines else slots
+
+    def slots_to(self, boundary: int) -> int:
+        """The slots that may end at a boundary, going by the token ahead of it."""
+        if boundary == len(self.tokens.words):
+            return self.grammar.slots.edge.before
+        slots = self.grammar.sides(self.tokens.words[boundary]).before
+        return slots | self.grammar.slots.edge.before if self.tokens.has_lines else slots
 
     def has_neighbour(self, symbols: Kind, boundary: int, is_ahead: bool) -> bool:
         """Whether the words that start, or end, at a boundary between tokens are any of the symbols."""
@@ -48,15 +61,15 @@ class Context:
         symbols = grammar.symbols_of(word)
         if 0 <= index + way < len(words) and word in grammar.spellings and words[index + way] in grammar.spellings:
             symbols = self._with_phrases(symbols, index, way)
-        if (word in _CLAUSE_ENDS and self.is_clause_end(index)) or (tokens.has_lines and tokens.starts_line(boundary)):
+        if (word in CLAUSE_ENDS and self.is_clause_end(index)) or (tokens.has_lines and tokens.starts_line(boundary)):
             symbols |= grammar.kind("EDGE")
         return symbols
 
     def _with_phrases(self, symbols: Kind, index: int, way: int) -> Kind:
         grammar, words = self.grammar, self.tokens.words
         spellings = grammar.spellings
-        pair = spellings[words[index]], spellings[words[index + way]]
-        if grammar.pairs.isdisjoint(product(*pair[::way])):
+        left = min(index, index + way)
+        if grammar.pairs.isdisjoint(product(spellings[words[left]], spellings[words[left + 1]])):
             return symbols
         listed = []
         for at in range(index, index + way * _LONGEST_NEIGHBOUR, way):
@@ -69,7 +82,7 @@ class Context:
 
     def is_clause_end(self, index: int) -> bool:
         words = self.tokens.words
-        if words[index] not in _CLAUSE_ENDS:
+        if words[index] not in CLAUSE_ENDS:
             return False
         is_between_digits = 0 < index < len(words) - 1 and words[index - 1].isdigit() and words[index + 1].isdigit()
         return not (is_between_digits and self.tokens.is_glued(index) and self.tokens.is_glued(index + 1))

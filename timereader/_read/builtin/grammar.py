@@ -3,30 +3,37 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 from timereader._read.builtin import expressions, notation
 from timereader._read.builtin.builders import Digits
 from timereader._read.builtin.folding import fold, without_accents
-from timereader._read.builtin.notation import Element, GrammarError, Line, Variant
+from timereader._read.builtin.notation import Element, GrammarError, Line, Look, Variant
 from timereader._read.builtin.rules import Entry, Kind, Rule, State
-from timereader._read.builtin.slots import Sides, Slots
-from timereader._read.builtin.tokens import split
+from timereader._read.builtin.slots import Side, Sides, Slots
+from timereader._read.builtin.tokens import CLAUSE_ENDS, split
 
 MESSAGE_RESULTS = ("mention", "not_time", "time_word", "time_word_before")
 REPLY_RESULTS = ("reply_word", "reply_choice", "reply_time", "reply_zone", "reply_local_time")
 _MAX_DIGITS = 12
 _CACHED_DIGITS = 3
+_CACHED_YEARS = range(1900, 2100)
 _NOTHING: Kind = frozenset()
 
 
-class Word(NamedTuple):
-    """What a token can be on its own: each meaning is a kind, a value and the slots that it can fill."""
+@dataclass(frozen=True, slots=True)
+class Word:
+    """What a token can be on its own: each meaning is a kind, a value and the slots that it can fill.
+
+    `slots` are those of all its meanings.
+    """
 
     meanings: tuple[tuple[Kind, Any, int], ...]
     sides: Sides
-    is_trigger: bool
+    slots: int = 0
 
 
 class NumberClass(NamedTuple):
@@ -41,6 +48,11 @@ class NumberClass(NamedTuple):
 @cache
 def _literal(word: str) -> Element:
     return Element('"' + word)
+
+
+def _nearest_word(symbol: str, is_ahead: bool) -> str:
+    """Of a phrase that a rule looks for, the word that touches the match."""
+    return '"' + symbol[1:].split()[0 if is_ahead else -1] if symbol[0] == '"' else symbol
 
 
 class Grammar:
@@ -58,14 +70,16 @@ class Grammar:
         self._kinds: dict[object, Kind] = {}
         self._slots_of: dict[object, int] = {}
         self._sides_of: dict[Kind, Sides] = {}
+        self._sides: dict[str, Sides] = {}
+        self._settings: dict[tuple[Look, ...], tuple[Side, Side]] = {(): (None, None)}
         self._symbols: dict[str, Kind] = {}
-        self.words: dict[str, Word | None] = {}
+        self._words: dict[str, Word | None] = {}
         for line in rules:
             self._add_rule(line)
         for line in words:
             self._add_words(line)
-        rows = [(line.category, tuple([element.atom for element in row])) for line, row, _, _ in self.entries]
-        self._used = {symbol for _, row in rows for symbol in row} | {"BRIDGE", *MESSAGE_RESULTS, *REPLY_RESULTS}
+        self._used = {element.atom for _, row, _, _ in self.entries for element in row}
+        self._used.update(["BRIDGE"], MESSAGE_RESULTS, REPLY_RESULTS)
         looks = {look for _, _, looks, _ in self.entries for look in looks}
         self._looked_for = {tuple(name[1:].split()) for look in looks for name in look.symbols if name[0] == '"'}
         self.spellings = self._spellings(settings.get("respell", {}))
@@ -77,7 +91,9 @@ class Grammar:
         for number_class in self._number_classes:
             for source in set(number_class.of) - {"digits"}:
                 could_be[source].add(number_class.name)
-        self.slots = Slots(rows, could_be, MESSAGE_RESULTS)
+        # What a word that is not listed can be, so that no slot may count on it.
+        self._unlisted = _NOTHING.union(["GLUED", "CAPITALIZED", "digits"], *map(self.kind, self._shapes))
+        self.slots = Slots(map(self._slot_row, self.entries), could_be, MESSAGE_RESULTS)
         self.start = State(self.entries, 0, self.rule)
 
     def fold(self, text: str) -> tuple[str, list[int] | None]:
@@ -160,11 +176,27 @@ class Grammar:
                 spellings.setdefault(typed, []).append(word)
         return spellings
 
+    def _slot_row(self, entry: Entry) -> tuple[str, Side, list[str], Side]:
+        line, row, looks, _ = entry
+        behind, ahead = self._setting(looks)
+        return line.category, behind, [element.atom for element in row], ahead
+
+    def _setting(self, looks: tuple[Look, ...]) -> tuple[Side, Side]:
+        """What the word behind a match must be, and the word ahead, for its looks to have a chance."""
+        if looks not in self._settings:
+            sides = {
+                look.is_ahead: tuple(sorted(_nearest_word(symbol, look.is_ahead) for symbol in look.symbols))
+                for look in looks
+                if look.is_wanted and self._unlisted.isdisjoint(look.symbols)
+            }
+            self._settings[looks] = sides.get(False), sides.get(True)
+        return self._settings[looks]
+
     def rule(self, entry: Entry) -> Rule:
-        category = entry[0].category
-        return Rule(
-            entry, None if category in self._numeric else self.kind(category), self._filled_by(category, [category])
-        )
+        line, _, looks, _ = entry
+        kind = None if line.category in self._numeric else self.kind(line.category)
+        slots = self._filled_by(line.category, [line.category])
+        return Rule(entry, kind, slots, self.slots.between(*self._setting(looks)))
 
     def _filled_by(self, key: object, symbols: Iterable[str]) -> int:
         if key not in self._slots_of:
@@ -201,8 +233,8 @@ class Grammar:
 
     def word(self, typed: str) -> Word | None:
         """None for a word that no rule uses."""
-        if typed in self.words:
-            return self.words[typed]
+        if typed in self._words:
+            return self._words[typed]
         is_number = typed.isascii() and typed.isdigit()
         if len(typed) > _MAX_DIGITS if is_number else typed not in self.spellings:
             return None
@@ -214,13 +246,33 @@ class Grammar:
         meanings = tuple(
             (kind, value, self._filled_by(kind, kind)) for kind, value in found if not kind.isdisjoint(self._used)
         )
-        symbols = _NOTHING.union(*(kind for kind, _, _ in meanings))
+        word = None
+        if meanings:
+            sides = self._sides_for(typed, _NOTHING.union(*(kind for kind, _ in found)))
+            slots = reduce(or_, [slots for _, _, slots in meanings])
+            word = Word(meanings, sides, slots)
+        if not is_number or len(typed) <= _CACHED_DIGITS or (typed[0] != "0" and int(typed) in _CACHED_YEARS):
+            self._words[typed] = word
+        return word
+
+    def sides(self, typed: str) -> Sides:
+        """The slots that may lie beside any token, whether or not a rule uses it."""
+        if (known := self._sides.get(typed)) is not None:
+            return known
+        if typed in self.spellings or typed in CLAUSE_ENDS:
+            symbols = _NOTHING.union(*(kind for kind, _ in self._listed_meanings(typed)))
+            word = self.word(typed)
+            known = self._sides[typed] = word.sides if word else self._sides_for(typed, symbols)
+            return known
+        word = self.word(typed) if typed.isdigit() else None
+        return word.sides if word else self.slots.unknown_word
+
+    def _sides_for(self, typed: str, symbols: Kind) -> Sides:
+        if typed in CLAUSE_ENDS:
+            symbols |= self.kind("EDGE")
         if symbols not in self._sides_of:
             self._sides_of[symbols] = self.slots.around(symbols)
-        word = Word(meanings, self._sides_of[symbols], is_number or typed in self.triggers) if meanings else None
-        if not is_number or len(typed) <= _CACHED_DIGITS:
-            self.words[typed] = word
-        return word
+        return self._sides_of[symbols]
 
     def _listed_meanings(self, typed: str) -> list[tuple[Kind, Any]]:
         plain: set[str] = set()

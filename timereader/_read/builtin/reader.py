@@ -93,21 +93,26 @@ def meaning(tied: list[Item]) -> p.Part:
 
 
 def islands(context: Context) -> list[tuple[int, list[Word]]]:
-    """The runs of known words that hold a time word, each with its first token's index."""
-    grammar = context.grammar
-    met, spellings = grammar.words, grammar.spellings
+    """The runs of known words that hold a time word which fits its neighbours, each with its first token's index."""
+    grammar, words = context.grammar, context.tokens.words
+    triggers, word_for = grammar.triggers, grammar.word
     found: list[tuple[int, list[Word]]] = []
-    run: list[Word] = []
-    has_trigger = False
-    for index, typed in enumerate([*context.tokens.words, ""]):
-        word = met[typed] if typed in met else grammar.word(typed) if typed in spellings or typed.isdigit() else None
-        if word is not None:
+    stop = 0
+    for index, typed in enumerate(words):
+        if not (typed in triggers or typed.isdigit()) or index < stop:
+            continue
+        trigger = word_for(typed)
+        if trigger is None or not trigger.slots & context.slots_from(index) & context.slots_to(index + 1):
+            continue
+        run, first, stop = [trigger], index, index + 1
+        while first and (word := word_for(words[first - 1])):
             run.append(word)
-            has_trigger = has_trigger or word.is_trigger
-        elif run:
-            if has_trigger:
-                found += _pieces(context, index - len(run), run)
-            run, has_trigger = [], False
+            first -= 1
+        run.reverse()
+        while stop < len(words) and (word := word_for(words[stop])):
+            run.append(word)
+            stop += 1
+        found += _pieces(context, first, run)
     return found
 
 

@@ -42,7 +42,7 @@ def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozens
     if tokens is None or len(tokens.words) > MAX_PHRASE_TOKENS:
         return Heard([], [reply], [])
     tokens = language.masked(tokens)
-    unknown = Word((), grammar.slots.unknown_word, False)
+    unknown = Word((), grammar.slots.unknown_word)
     words = [grammar.word(typed) or unknown for typed in tokens.words]
     try:
         items = parse(Context(grammar, language.cues, tokens), 0, words, keep_all=True)

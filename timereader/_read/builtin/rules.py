@@ -13,12 +13,18 @@ Kind = frozenset[str]
 class Rule:
     """One variant of a line: a fixed row of symbols, and what they make."""
 
-    __slots__ = ("build", "cost", "cues", "cuts", "glued", "is_upper", "kind", "labels", "line", "looks", "slots")
+    __slots__ = (
+        "build", "cost", "cues", "cuts", "glued", "is_upper", "kind", "labels", "line", "looks", "setting", "slots",
+    )  # fmt: skip
 
-    def __init__(self, entry: "Entry", kind: Kind | None, slots: int) -> None:
-        """`kind` is None for a number, whose kind depends on its value. `slots` are those it can fill."""
-        self.line, elements, self.looks, flags = entry
-        self.kind, self.slots = kind, slots
+    def __init__(self, entry: "Entry", kind: Kind | None, slots: int, setting: int) -> None:
+        """`kind` is None for a number, whose kind depends on its value.
+
+        `slots` are those that it can fill, and `setting` is the slot between the words that it looks for.
+        """
+        self.line, elements, looks, flags = entry
+        self.kind, self.slots, self.setting = kind, slots, setting
+        self.looks = tuple((look.is_ahead, look.is_wanted, look.symbols) for look in looks)
         self.labels = tuple(element.label for element in elements)
         self.glued = tuple(n for n, element in enumerate(elements) if element.is_glued and n)
         self.cuts = tuple(n for n, element in enumerate(elements) if element.is_cut)

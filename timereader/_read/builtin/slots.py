@@ -1,18 +1,22 @@
 """A one-word lookaround that spares the parser readings which no rule could go on to use.
 
 A slot is a place in a rule, known by the symbols on its two sides. Sets of slots are bits of an int.
+At a rule's two ends, those are the symbols that it looks for there, if any.
 A reading is worth making only if it can fill a slot whose sides fit the words around it.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 # The slot of a finished result, which fits between any words.
-_RESULT = 1
+ANYWHERE = 1
+# The symbols of which one must stand at a side of a slot; None where any word may.
+Side = tuple[str, ...] | None
 
 
-class Sides(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Sides:
     """The slots that may lie just after a word, and just before it."""
 
     after: int
@@ -21,29 +25,42 @@ class Sides(NamedTuple):
 
 class Slots:
     def __init__(
-        self, rows: Iterable[tuple[str, tuple[str, ...]]], parents: dict[str, set[str]], results: Iterable[str]
+        self,
+        rows: Iterable[tuple[str, Side, list[str], Side]],
+        parents: dict[str, set[str]],
+        results: Iterable[str],
     ) -> None:
-        self._fills: dict[str, int] = defaultdict(int, dict.fromkeys(results, _RESULT))
-        self._after: dict[str | None, int] = defaultdict(int, {None: _RESULT})
-        self._before: dict[str | None, int] = defaultdict(int, {None: _RESULT})
+        """Each row is a rule: its category, what must stand behind it, its symbols and what must stand ahead."""
+        self._fills: dict[str, int] = defaultdict(int, dict.fromkeys(results, ANYWHERE))
+        self._after: dict[str | None, int] = defaultdict(int, {None: ANYWHERE})
+        self._before: dict[str | None, int] = defaultdict(int, {None: ANYWHERE})
+        self._bits: dict[tuple[Side, Side], int] = {(None, None): ANYWHERE}
         # The categories that a symbol can be the whole of, the start of, and the end of.
         self._is, self._starts, self._ends = (
             defaultdict(set, {name: set(above) for name, above in parents.items()}) for _ in range(3)
         )
-        bits: dict[tuple[str | None, str | None], int] = {}
-        for category, symbols in rows:
+        for category, behind, symbols, ahead in rows:
             self._starts[symbols[0]].add(category)
             self._ends[symbols[-1]].add(category)
-            if len(symbols) == 1:
+            if behind or ahead:
+                self.between(behind, ahead)
+            elif len(symbols) == 1:
                 self._is[symbols[0]].add(category)
                 continue
-            for left, symbol, right in zip((None, *symbols), symbols, (*symbols[1:], None), strict=False):
-                if (bit := bits.get((left, right))) is None:
-                    bit = bits[left, right] = 2 << len(bits)
-                    self._after[left] |= bit
-                    self._before[right] |= bit
-                self._fills[symbol] |= bit
+            sides = (behind, *zip(symbols), ahead)
+            for left, symbol, right in zip(sides, symbols, sides[2:], strict=False):
+                self._fills[symbol] |= self.between(left, right)
         self.unknown_word = Sides(self._after[None], self._before[None])
+        self.edge = self.around(["EDGE"])
+
+    def between(self, left: Side, right: Side) -> int:
+        if (bit := self._bits.get((left, right))) is None:
+            bit = self._bits[left, right] = 1 << len(self._bits)
+            for symbol in left or (None,):
+                self._after[symbol] |= bit
+            for symbol in right or (None,):
+                self._before[symbol] |= bit
+        return bit
 
     def filled_by(self, symbols: Iterable[str]) -> int:
         return _union(self._fills, _reach(symbols, self._is))

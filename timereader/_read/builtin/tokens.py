@@ -7,6 +7,7 @@ from timereader._read.builtin.folding import cluster_end
 
 # Chinese and Japanese have no spaces, so each character is a token and words may overlap.
 _UNSPACED = (("\u3005", "\u3007"), ("\u3040", "\u30ff"), ("\u3400", "\u9fff"), ("\uf900", "\ufaff"))
+CLAUSE_ENDS = frozenset('.!?;。,:()[]"、…')
 _ASCII_TOKEN = re.compile(r"[a-z]+|[0-9]+|\0+|\S")
 
 
@@ -38,10 +39,10 @@ class Tokens:
     def starts(self) -> list[int]:
         """Found on first use, since most texts end without it."""
         if not self._starts:
-            find, position = self.folded.find, 0
+            folded, starts, position = self.folded, self._starts, 0
             for word in self.words:
-                position = find(word, position)
-                self._starts.append(position)
+                position = folded.find(word, position)
+                starts.append(position)
                 position += len(word)
         return self._starts
 
