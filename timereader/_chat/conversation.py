@@ -8,7 +8,7 @@ from typing import Any, Never, Self
 from timereader._ask.catalog import Messages
 from timereader._chat import saving
 from timereader._chat.answering import Answering
-from timereader._chat.evaluation import evaluate
+from timereader._chat.evaluation import empty_turn, evaluate
 from timereader._chat.linking import linked
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.state import Message, State
@@ -177,6 +177,8 @@ async def aread(
 
 
 def _lone_turn(settings: Settings, text: str, readings: list[Reading], clock: Clock) -> Turn:
+    if not readings:
+        return empty_turn(settings, clock)
     # A lone message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
     said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
     return evaluate(settings, _FRESH, Message(clock, said)).turn

@@ -7,7 +7,18 @@ from timereader._ask.questions import Question, time_question, zone_question
 from timereader._ask.zone_answers import offset_holds
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
-from timereader._core.turn import CLOCK_GRAINS, Mention, Refusal, Turn, Value
+from timereader._core.turn import (
+    CLOCK_GRAINS,
+    Answer,
+    Clock,
+    Mention,
+    Refusal,
+    Turn,
+    Value,
+    Window,
+    new_mention,
+    new_turn,
+)
 from timereader._core.zones import load_zone
 from timereader._guard.zone_guard import needs_zone
 from timereader._resolve.candidate import Candidate, Scene
@@ -37,17 +48,16 @@ def _as_candidate(value: Value) -> Candidate:
     return Candidate(value.start, value.end, value.grain, {}, value.kind, value.start if is_clock else None)
 
 
+def empty_turn(
+    settings: Settings, clock: Clock, answers: tuple[Answer, ...] = (), window: Window | None = None
+) -> Turn:
+    return new_turn(status="none", clock=clock, reader=settings.reader_info, answers=answers, window=window)
+
+
 def evaluate(settings: Settings, state: State, message: Message) -> Evaluation:
     clock, said = message.clock, message.said
     if not said:
-        turn = Turn(
-            status="none",
-            clock=clock,
-            reader=settings.reader_info,
-            answers=message.answers,
-            window=message.window,
-        )
-        return Evaluation(turn, [])
+        return Evaluation(empty_turn(settings, clock, message.answers, message.window), [])
     if clock.zone is None and (settings.policy.zone == "first" or any(needs_zone(each.reading.parts) for each in said)):
         return _guarded(settings, message, "ask.zone", said[0])
     outcomes = [
@@ -58,15 +68,18 @@ def evaluate(settings: Settings, state: State, message: Message) -> Evaluation:
         for each, outcome in zip(said, outcomes, strict=True):
             if needs_zone(each.reading.parts) and not _offset_holds(outcome, clock.now):
                 return _guarded(settings, message, "ask.zone.place", each)
-    mentions = tuple(_mention(each, outcome, clock.zone) for each, outcome in zip(said, outcomes, strict=True))
-    unsettled = [index for index, outcome in enumerate(outcomes) if not outcome.is_settled]
+    mentions, unsettled = [], []
+    for index, outcome in enumerate(outcomes):
+        mentions.append(_mention(said[index], outcome, clock.zone))
+        if not outcome.is_settled:
+            unsettled.append(index)
     question = None
     if unsettled:
         # Of mentions that share their answers, the one with the most open settles the most.
         group = [index for index in unsettled if said[index].group == said[unsettled[0]].group]
         index = max(group, key=lambda index: len(outcomes[index].candidates))
         question = time_question(index, said[index], outcomes[index], clock.zone or "UTC", settings.voice)
-    return Evaluation(_turn(settings, message, mentions, question), outcomes, question)
+    return Evaluation(_turn(settings, message, tuple(mentions), question), outcomes, question)
 
 
 def _offset_holds(outcome: Outcome, now: datetime) -> bool:
@@ -86,9 +99,9 @@ def _guarded(settings: Settings, message: Message, code: str, about: Said) -> Ev
 
 def _mention(said: Said, outcome: Outcome, zone: str | None) -> Mention:
     reading = said.reading
-    values = tuple(candidate.value(zone) for candidate in outcome.candidates)
+    values = tuple([candidate.value(zone) for candidate in outcome.candidates])
     is_settled = outcome.is_settled
-    return Mention(
+    return new_mention(
         quote=reading.quote,
         span=(reading.start, reading.end),
         status="resolved" if is_settled else "unreadable" if outcome.reason else "ask",
@@ -104,7 +117,7 @@ def _turn(settings: Settings, message: Message, mentions: tuple[Mention, ...], q
     if ask and message.refused:
         reason = settings.voice.say(f"refused.{message.refused}", len(ask.choices))
         ask = ask.model_copy(update={"refused": Refusal(code=message.refused, reason=reason)})
-    return Turn(
+    return new_turn(
         status="ask" if ask else "resolved",
         clock=message.clock,
         reader=settings.reader_info,

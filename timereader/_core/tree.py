@@ -23,13 +23,18 @@ _LISTS = (p.Within, p.Several, p.OneOf)
 _TIMES_OF_DAY = frozenset({p.Clock, p.DayPart, p.ClockOf})
 _COMPOUNDS = frozenset({*_LISTS, p.Range, p.Bound, p.Shift, p.Stretch, p.Portion, p.Zoned, p.Approx})
 _WRAPPERS = (p.Zoned, p.Approx)
+_FIXED_SIZES: dict[type, float] = {
+    p.Clock: 1 / 24, p.DayPart: 1 / 24, p.NumericDate: 1, p.Weekday: 1, p.Earlier: 1, p.Weekend: 2,
+}  # fmt: skip
 
 
 def walk(part: Part) -> list[Part]:
     nodes = [part]
     for node in nodes:  # grows as it is read
         if type(node) in _BRANCHES:
-            nodes += filter(None, [getattr(node, name) for name in _BRANCHES[type(node)]])
+            for name in _BRANCHES[type(node)]:
+                if child := getattr(node, name):
+                    nodes.append(child)
         elif isinstance(node, _LISTS):
             nodes += node.parts
     return nodes
@@ -78,9 +83,9 @@ def is_time_of_day(part: Part) -> bool:
     """Whether the part says when in a day, and nothing of which day."""
     if type(part) not in _COMPOUNDS:
         return type(part) in _TIMES_OF_DAY
+    if isinstance(part, _LISTS):
+        return all(map(is_time_of_day, part.parts))
     match part:
-        case p.Within() | p.Several() | p.OneOf():
-            return all(map(is_time_of_day, part.parts))
         case p.Range():
             return is_time_of_day(part.start) and is_time_of_day(part.end)
         case p.Bound():
@@ -100,13 +105,13 @@ def length_in_days(length: p.Duration) -> float:
 
 def size(part: Part) -> float:
     """Roughly how many days the part lasts."""
+    if type(part) in _FIXED_SIZES:
+        return _FIXED_SIZES[type(part)]
+    if isinstance(part, _LISTS):
+        return min(map(size, part.parts))
     match part:
         case p.Date():
             return 1 if part.day else 30 if part.month else 365
-        case p.NumericDate() | p.Weekday() | p.Earlier():
-            return 1
-        case p.Weekend():
-            return 2
         case p.Named():
             return 91 if part.name in (*SEASONS, "season") else 1
         case p.Rel() | p.Numbered() | p.Enclosing():
@@ -125,8 +130,6 @@ def size(part: Part) -> float:
             return 1.5 * max(size(part.start), size(part.end))
         case p.Bound():
             return 1.5 * size(part.anchor)
-        case p.Within() | p.Several() | p.OneOf():
-            return min(map(size, part.parts))
     return 1 / 24
 
 

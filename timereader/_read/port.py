@@ -12,6 +12,7 @@ from timereader._core.limits import MAX_MENTIONS, MAX_PARTS
 from timereader._core.locale import Locale, parse_locale
 from timereader._core.tree import walk
 from timereader._core.turn import ReaderInfo
+from timereader._read.exact import is_exact
 from timereader.parts import Date, Nth, Part
 
 Tense = Literal["past", "future"]
@@ -86,16 +87,17 @@ def _readings() -> TypeAdapter[list[Reading]]:
 
 def validated(reader_id: str, text: str, returned: object) -> list[Reading]:
     """What a reader returned, in text order, once it is known to keep the port."""
-    if not isinstance(returned, list | tuple):
+    if not isinstance(returned, (list, tuple)):
         raise ReaderError(f"reader {reader_id!r} returned {type(returned).__name__}, not a list of readings")
     if not returned:
         return []
     if len(returned) > MAX_MENTIONS:
         raise ReaderError(f"reader {reader_id!r} returned {len(returned)} readings; the limit is {MAX_MENTIONS}")
-    try:
-        readings = _readings().validate_python(returned)
-    except ValidationError as error:
-        raise ReaderError(f"reader {reader_id!r} returned an invalid reading: {describe(error)}") from None
+    readings = list(returned)
+    for each in readings:
+        if type(each) is not Reading or not is_exact(each):
+            readings = _converted(reader_id, readings)
+            break
     if len(readings) > 1:
         readings.sort(key=lambda reading: reading.start)
     reached = 0
@@ -104,6 +106,13 @@ def validated(reader_id: str, text: str, returned: object) -> list[Reading]:
             raise ReaderError(f"reader {reader_id!r} returned {reading.quote!r:.80}, {fault}")
         reached = reading.end
     return readings
+
+
+def _converted(reader_id: str, returned: list[Any]) -> list[Reading]:
+    try:
+        return _readings().validate_python(returned)
+    except ValidationError as error:
+        raise ReaderError(f"reader {reader_id!r} returned an invalid reading: {describe(error)}") from None
 
 
 def _fault(reading: Reading, text: str, reached: int) -> str | None:

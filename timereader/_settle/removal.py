@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from timereader._core.locale import Locale, date_order
-from timereader._core.turn import Assumption
+from timereader._core.turn import Assumption, new_assumption
 from timereader._resolve.candidate import Candidate, Fork, Scene
 from timereader._resolve.conventions import defaults, parse_hours
 from timereader._settle.policy import Policy
@@ -15,6 +15,7 @@ FORKS = (
     "which_one", "next_weekday", "small_hours", "whose_day", "midnight", "meridiem", "day", "off_season_zone",
     "clock_change",
 )  # fmt: skip
+_RANKS = {about: rank for rank, about in enumerate(FORKS)}
 # Picks that remove nothing, but say which convention was used.
 _CONVENTIONS = frozenset({"day_part", "portion", "calendar", "century", "hemisphere"})
 # Forks whose branches are different readings, each with a past and a future of its own.
@@ -30,12 +31,18 @@ _UNLIKELY = frozenset({"past", "beyond", "letters", "earlier", "second", "start"
 
 def branches(found: list[Candidate]) -> dict[Fork, list[str]]:
     """The forks at which the candidates part ways, in the order of FORKS, with their branches."""
-    seen: dict[Fork, dict[str, None]] = {}
+    seen: dict[Fork, list[str]] = {}
+    parted = []
     for candidate in found:
         for fork, label in candidate.picks.items():
-            seen.setdefault(fork, {})[label] = None
-    forks = [fork for fork, labels in seen.items() if len(labels) > 1 and fork[0] in FORKS]
-    return {fork: list(seen[fork]) for fork in sorted(forks, key=lambda fork: FORKS.index(fork[0]))}
+            labels = seen.setdefault(fork, [])
+            if label not in labels:
+                labels.append(label)
+                if len(labels) == 2 and fork[0] in _RANKS:
+                    parted.append(fork)
+    if len(parted) > 1:
+        parted = sorted((fork for fork in seen if fork in parted), key=lambda fork: _RANKS[fork[0]])
+    return {fork: seen[fork] for fork in parted}
 
 
 def distinct(found: list[Candidate]) -> list[Candidate]:
@@ -63,9 +70,9 @@ def removal(
     if not kept or len(kept) == len(found):
         return []
     left = {candidate.identity for candidate in kept}
-    removed = dict.fromkeys(spelled(candidate) for candidate in found if candidate.identity not in left)
-    labels = dict.fromkeys(each.picks[fork] for each in kept if fork in each.picks) if fork else [spelled(kept[0])]
-    return [Assumption(about=about, chose=", ".join(labels), rule=rule, removed=tuple(removed))] if removed else []
+    removed = {spelled(candidate): None for candidate in found if candidate.identity not in left}
+    labels = {each.picks[fork]: None for each in kept if fork in each.picks} if fork else [spelled(kept[0])]
+    return [new_assumption(about=about, chose=", ".join(labels), rule=rule, removed=tuple(removed))] if removed else []
 
 
 def spelled(candidate: Candidate) -> str:
@@ -79,7 +86,7 @@ def spelled(candidate: Candidate) -> str:
 def conventions_used(candidate: Candidate) -> Iterator[Assumption]:
     for (about, _), label in candidate.picks.items():
         if about in _CONVENTIONS:
-            yield Assumption(about=about, chose=label, rule="convention")
+            yield new_assumption(about=about, chose=label, rule="convention")
 
 
 def _decide(fork: Fork, found: list[Candidate], policy: Policy, scene: Scene) -> tuple[str, list[Candidate]]:
@@ -137,20 +144,23 @@ def _anchor(candidate: Candidate, otherwise: datetime) -> datetime:
 
 def _by_direction(fork: Fork, rule: str, found: list[Candidate], scene: Scene) -> tuple[str, list[Candidate]]:
     """Chooses between past and future, once for each way to read the rest."""
-
-    readings = [frozenset([item for item in each.picks.items() if item[0][0] in _READINGS]) for each in found]
+    readings = list(map(_reading_of, found))
     rows: dict[object, dict[str, Candidate]] = {}
-    for candidate, reading in zip(found, readings, strict=True):
+    for index, candidate in enumerate(found):
         if fork in candidate.picks:
-            rows.setdefault(reading, {}).setdefault(candidate.picks[fork], candidate)
+            rows.setdefault(readings[index], {}).setdefault(candidate.picks[fork], candidate)
     chosen = {key: _direction(fork[0], rule, row, scene) for key, row in rows.items()}
     kept = [
         each
-        for each, reading in zip(found, readings, strict=True)
-        if fork not in each.picks or chosen[reading] in (None, each.picks[fork])
+        for index, each in enumerate(found)
+        if fork not in each.picks or chosen[readings[index]] in (None, each.picks[fork])
     ]
     is_today = fork[0] == "day" and set(chosen.values()) - {None} == {"today"}
     return "today_while_ahead" if is_today else rule, kept
+
+
+def _reading_of(candidate: Candidate) -> frozenset[tuple[Fork, str]]:
+    return frozenset([pick for pick in candidate.picks.items() if pick[0][0] in _READINGS])
 
 
 def _direction(about: str, rule: str, row: dict[str, Candidate], scene: Scene) -> str | None:
@@ -163,9 +173,9 @@ def _direction(about: str, rule: str, row: dict[str, Candidate], scene: Scene) -
         rule = {"past": "latest", "future": "next"}.get(scene.tense or "", "nearest")
     match rule:
         case "next":
-            return next(label for label in ("future", "today", "past") if label in row)
+            return "future" if "future" in row else "today" if "today" in row else "past"
         case "latest":
-            return next(label for label in ("today", "past", "future") if label in row)
+            return "today" if "today" in row else "past" if "past" in row else "future"
         case "nearest":
             return min(row, key=lambda label: _distance(row[label], scene.now))
         case "current":

@@ -280,9 +280,8 @@ def bound(side: Any, anchor: Part) -> Part:
 @builder
 def within(*pieces: Part | None) -> Part:
     whole = tree.within(*pieces)
-    said = tree.factors(tree.core(whole))
-    kinds = [type(piece) for piece in said]
-    _require(len(said) <= 12 and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
+    kinds = list(map(type, tree.factors(tree.core(whole))))
+    _require(len(kinds) <= 12 and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
     return whole
 
 

@@ -20,16 +20,14 @@ def widest_cover(items: list[Item], tokens: Tokens, wanted: frozenset[str]) -> l
             ties.setdefault((item.first, item.stop), []).append(item)
     if not ties:
         return []
-    best: list[tuple[int, int, list[list[Item]]]] = [(0, 0, [])]
     whole = min(ties)[0], next(reversed(ties))[1]
     if whole in ties and not (_cuts_a_word(tokens, whole[0]) or _cuts_a_word(tokens, whole[1])):
-        ties = {whole: ties[whole]}  # as is usual, one reading covers all that any does
+        return [_best_of(ties[whole])]  # as is usual, one reading covers all that any does
+    best: list[tuple[int, int, list[list[Item]]]] = [(0, 0, [])]
     for (first, stop), tied in ties.items():  # in order of `stop`, as the chart made them
         if _cuts_a_word(tokens, first) or _cuts_a_word(tokens, stop):
             continue
-        if len(tied) > 1:
-            least = min(map(_rank, tied))
-            tied = [item for item in tied if _rank(item) == least]
+        tied = _best_of(tied)
         _, score, row = next(entry for entry in reversed(best) if entry[0] <= first)
         score += (stop - first) * _TOKEN_SCORE - _MENTION_SCORE - tied[0].cost
         if tied[0].children and tied[0].children[0].value is True and "not_time" not in tied[0].kind:
@@ -37,6 +35,13 @@ def widest_cover(items: list[Item], tokens: Tokens, wanted: frozenset[str]) -> l
         if score > best[-1][1]:
             best.append((stop, score, [*row, tied]))
     return best[-1][2]
+
+
+def _best_of(tied: list[Item]) -> list[Item]:
+    if len(tied) == 1:
+        return tied
+    least = min(map(_rank, tied))
+    return [item for item in tied if _rank(item) == least]
 
 
 def _rank(item: Item) -> tuple[bool, bool, int]:

@@ -34,13 +34,14 @@ class Found:
 
 def guard_fragments(found: list[Found], items: list[Item], covered: set[int], context: Context) -> list[Found]:
     """Widens each mention over the time words that touch it, and marks it unclear if there were any."""
-    stray = [item for item in items if item.first not in covered and not _STRAY.isdisjoint(item.kind)]
-    stray = [
-        item
-        for item in stray
-        if covered.isdisjoint(range(item.first, item.stop)) and not context.has_neighbour(_HARMLESS, item.first, True)
-    ]
-    either_side = [item for item in stray if "time_word" in item.kind]
+    stray, either_side = [], []
+    for item in items:
+        if item.first in covered or _STRAY.isdisjoint(item.kind):
+            continue
+        if covered.isdisjoint(range(item.first, item.stop)) and not context.has_neighbour(_HARMLESS, item.first, True):
+            stray.append(item)
+            if "time_word" in item.kind:
+                either_side.append(item)
     guarded: list[Found] = []
     for index, mention in enumerate(found):
         low = guarded[-1].stop if guarded else 0
@@ -69,7 +70,7 @@ def _reach(boundary: int, limit: int, way: int, stray: list[Item], covered: set[
         index = position if way > 0 else position - 1
         if index in covered or context.tokens.starts_line(position):
             break
-        touching = [item for item in stray if (item.first if way > 0 else item.stop) == position]
+        touching = stray and [item for item in stray if (item.first if way > 0 else item.stop) == position]
         if touching:
             reached = max(item.stop for item in touching) if way > 0 else min(item.first for item in touching)
             position = reached
