@@ -26,7 +26,7 @@ def test_from_an_unknown_zone_to_a_settled_time():
     assert turn.ask.refused.reason.startswith("No conozco ese lugar")
 
     turn = chat.answer("estoy en Guadalajara")
-    assert turn.ask.question == "¿«mañana a las 8» es de la mañana o de la noche?"
+    assert turn.ask.question == "¿«mañana a las 8» es por la mañana o por la noche?"
 
     turn = chat.answer("de la noche")
     assert turn.mentions[0].value.start.isoformat() == "2026-06-11T20:00:00-06:00"
