@@ -182,6 +182,7 @@ def test_a_bad_policy_file_names_the_cause(tmp_path, content, named):
         ("All times UTC: tomorrow 3pm", "ask 2026-06-11 11:00 or 2026-06-11 15:00"),
         ("tomorrow at 3pm. That's London time.", "ask 2026-06-11 10:00 or 2026-06-11 15:00"),
         ("tomorrow 3pm Narnia time", "unreadable partial"),
+        ("See you tomorrow at 3pm Ben.", "2026-06-11 15:00"),
         ("CT scan tomorrow at 3pm, if there is time", "2026-06-11 15:00"),
     ],
 )

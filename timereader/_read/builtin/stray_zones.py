@@ -26,7 +26,7 @@ def _zone_words(grammar: Grammar) -> frozenset[str]:
     for line, row, _, _ in grammar.entries:
         if line.category == "zone" and "/" not in line.body:
             found.update([element.atom[1:] for element in row if element.atom[0] == '"'][-1:])
-    return frozenset(found)
+    return frozenset(filter(str.isalpha, found))  # not the full stop of UTC+5.5
 
 
 def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
@@ -48,7 +48,7 @@ def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
 def _zone_around(index: int, taken: set[int], context: Context) -> str | None:
     grammar, tokens = context.grammar, context.tokens
     first = max(index - _REACH, 0)
-    unknown = Word((), grammar.slots.unknown_word, False)
+    unknown = Word((), grammar.slots.unknown_word)
     words = [grammar.word(typed) or unknown for typed in tokens.words[first : index + _REACH]]
     try:
         items = [item for item in parse(context, first, words, keep_all=True) if "zone" in item.kind]
