@@ -1,6 +1,7 @@
 """Time zones, from the tzdata package alone so that every host agrees."""
 
 import re
+from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 from pathlib import Path
@@ -82,9 +83,10 @@ def spell(instant: datetime, zone: tzinfo) -> datetime:
     return instant.astimezone(fixed(instant.astimezone(zone).utcoffset()))
 
 
-def instants(wall: datetime, zone: tzinfo) -> dict[str, datetime]:
+@lru_cache(maxsize=1024)
+def instants(wall: datetime, zone: tzinfo) -> Mapping[str, datetime]:
     """What a wall time means: one instant, or two where a clock change skipped or repeated it."""
-    # The constructor is several times as quick as `replace`, and this is the resolver's hottest line.
+    # The constructor is several times as quick as `replace`.
     fields = wall.year, wall.month, wall.day, wall.hour, wall.minute, wall.second, wall.microsecond
     before, after = zone.utcoffset(datetime(*fields)), zone.utcoffset(datetime(*fields, fold=1))
     first = datetime(*fields, fixed(before))

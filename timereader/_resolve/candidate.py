@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from timereader._core import zones
 from timereader._core.locale import Locale, Week, likely_region, week_of
-from timereader._core.turn import CLOCK_GRAINS, Grain, Kind, Value
+from timereader._core.turn import CLOCK_GRAINS, Grain, Kind, Value, new_value
 from timereader._resolve.conventions import DAY_NAMES, Conventions, defaults
 from timereader.parts import Part
 
@@ -55,10 +55,10 @@ class Candidate(NamedTuple):
         return self.with_picks({**self.picks, (about, subject): label})
 
     def with_picks(self, picks: Picks) -> "Candidate":
-        return Candidate._make((*self[:3], picks, *self[4:]))
+        return tuple.__new__(Candidate, (*self[:3], picks, *self[4:]))
 
     def value(self, zone: str | None) -> Value:
-        return Value(
+        return new_value(
             kind=self.kind, start=_spellable(self.start), end=_spellable(self.end), grain=self.grain,
             duration=self.duration, rrule=self.rrule, approximate=self.approximate,
             zone=None if self.kind == "duration" else self.zone or zone,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any, Literal
 
 from timereader import parts as p
@@ -16,6 +17,9 @@ _MAX_AMOUNT = 10**9
 _MAX_COUNT = 1000
 # Units that languages have words for, as multiples of a unit of the tree.
 _MULTIPLES: dict[str, tuple[int, p.Unit]] = {"fortnight": (2, "week"), "night": (1, "day")}
+# Frozen parts are slow to make, and the same few leaves come up again and again.
+_shared = lru_cache(maxsize=1024, typed=True)
+_date, _clock, _rel = _shared(p.Date), _shared(p.Clock), _shared(p.Rel)
 
 
 class Refused(Exception):
@@ -69,7 +73,7 @@ def date(year: int | None = None, month: int | None = None, day: int | None = No
         return p.Unclear("out_of_range")
     if not (1 <= (1 if month is None else month) <= 12 and 1 <= (1 if day is None else day) <= 31):
         return p.Unclear("no_such_date")
-    return p.Date(_plain(year), _plain(month), _plain(day))
+    return _date(_plain(year), _plain(month), _plain(day))
 
 
 @builder
@@ -93,7 +97,7 @@ def clock(hour: int, minute: int | None = None, second: int | None = None, lates
     if hour > latest or (minute or 0) > 59 or (second or 0) > 59 or (hour == latest == 24 and minute):
         return p.Unclear("no_such_time")
     is_24h = not 1 <= hour <= 12 or (hour < 10 and getattr(hour, "width", 1) == 2)
-    return p.Clock(int(hour), _plain(minute), _plain(second), "24h" if is_24h else None)
+    return _clock(int(hour), _plain(minute), _plain(second), "24h" if is_24h else None)
 
 
 @builder
@@ -115,7 +119,7 @@ def am_pm(time: Part, meridiem: Any) -> Part:
         return time
     _require(time.meridiem in (None, "24h"))
     if 1 <= time.hour <= 12:
-        return p.Clock(time.hour, time.minute, time.second, meridiem)
+        return _clock(time.hour, time.minute, time.second, meridiem)
     return time if time.hour < 24 and (time.hour > 12) == (meridiem == "pm") else p.Unclear("no_such_time")
 
 
@@ -141,7 +145,7 @@ def rel(unit: Any, offset: int) -> Part:
         return p.Within((p.Rel("day", offset), p.DayPart("tonight")))
     if unit == "fortnight":
         return p.Stretch(p.Now(), p.Duration(2, "week"), -1 if offset < 0 else 1)
-    return p.Rel(unit, int(offset))
+    return _rel(unit, int(offset))
 
 
 @builder
