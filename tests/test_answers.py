@@ -48,6 +48,8 @@ def talk(*lines, policy="careful", now=NOW, **settings):
         (["3 July 2026 3pm PST", "PST"], "2026-07-03 19:00"),
         (["Monday 17 June 2026", "the date"], "2026-06-17"),
         (["February 12", "the one that just passed"], "2026-02-12"),
+        (["February 12", "in two years"], "2028-02-12"),
+        (["tomorrow at 7", "pm, but the day after"], "2026-06-12 19:00"),
         (["next Friday", "19"], "2026-06-19"),
         (["tomorrow at 7", "19:00"], "2026-06-11 19:00"),
         (["tomorrow at 7", "the later one"], "2026-06-11 19:00"),
@@ -270,3 +272,13 @@ def test_a_city_is_understood_in_a_language_with_no_grammar():
     chat = Conversation(locale="ru")
     chat.read("2026-06-12", now=NOW)
     assert chat.answer("Москва").clock.zone == "Europe/Moscow"
+
+
+@pytest.mark.parametrize("reply", ["4", "7", "4 is the month"])
+def test_a_bare_number_does_not_say_a_date_order(reply):
+    assert talk("04/07/2027", reply).ask.refused is not None
+
+
+def test_dating_an_event_is_confirmed_against_the_first_words():
+    question = talk("two days after the release", "the release is on 20 June 2026").ask.question
+    assert question.startswith("By “two days after the release”, do you mean Sat, Jun 20")

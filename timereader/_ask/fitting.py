@@ -71,7 +71,7 @@ def _in_place(said: str, found: list[Candidate], scene: Scene) -> list[Candidate
 def _fits(candidate: Candidate, part: p.Part, scene: Scene) -> bool:
     """Whether the part is true of the candidate, and adds nothing to it."""
     start = candidate.start or candidate.end
-    if start is None or (tree.size(part) < 1 and not candidate.has_clock):
+    if start is None or tree.holds(part, p.Earlier) or (tree.size(part) < 1 and not candidate.has_clock):
         return False
     if not (candidate.start or candidate.has_clock):
         start = scene.midnight(scene.last_day(start))

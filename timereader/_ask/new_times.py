@@ -23,7 +23,8 @@ def new_time(reply: str, readings: list[Reading], heard: Heard, said: Said, scen
     is_time_of_day = tree.is_time_of_day(new)
     attempts = [_amended(old, new)] * (is_time_of_day or not said.is_declined) + [new] * (not is_time_of_day)
     part = _first_possible(attempts, scene)
-    words = " ".join(each.quote for each in readings) or reply.strip()
+    is_doubted = _may_be_a_fragment(old, part, heard) and not any(each.confirm for each in readings)
+    words = " ".join(each.quote for each in readings) if part == new else f"{said.reading.quote} … {reply.strip()}"
     reading = replace(
         said.reading,
         parts=part,
@@ -34,9 +35,10 @@ def new_time(reply: str, readings: list[Reading], heard: Heard, said: Said, scen
         reading,
         said.group,
         _still_true(said.kept, part),
-        words=(words if part == new else f"{said.reading.quote} → {words}")[:_MAX_WORDS],
+        # What is confirmed is the meaning of the first words: the reply may have dated only their event.
+        words=None if is_doubted else words[:_MAX_WORDS],
         day_from=said.day_from,
-        is_doubted=_may_be_a_fragment(old, part, heard) and not any(each.confirm for each in readings),
+        is_doubted=is_doubted,
     )
 
 
@@ -61,7 +63,9 @@ def _given(readings: list[Reading], heard: Heard, reply: str, old: p.Part) -> p.
         raise Refused("none_of_these")
     if not pieces:
         pieces = [part for part in weak if not tree.holds(part, p.Now)]
-        if pieces == [p.Clock(0, meridiem="24h")] and len(reply.strip()) == 1:
+        # A bare number is an hour only in place of another.
+        is_number = any(isinstance(piece, p.Clock) for piece in pieces)
+        if is_number and (reply.strip() == "0" or not tree.holds(old, (p.Clock, p.DayPart, p.Unclear))):
             raise Refused("not_understood")
     elif not any(tree.holds(piece, (p.Clock, p.DayPart)) for piece in pieces):
         pieces += [part for part in weak if isinstance(part, p.DayPart)]
@@ -72,6 +76,9 @@ def _given(readings: list[Reading], heard: Heard, reply: str, old: p.Part) -> p.
         return p.Zoned(pieces[0] if pieces else tree.core(old), zones[0])
     if len(pieces) != 1:
         raise Refused("still_open" if pieces else "not_understood")
+    match pieces[0]:
+        case p.Shift(p.Now(), p.Duration(count, "year", None), sign) if tree.cycle(old) == 365 and count < 100:
+            return p.Rel("year", sign * round(count))  # "in two years" says which year, not which day
     return pieces[0]
 
 

@@ -112,7 +112,9 @@ def _allowed(
     position, is_number = positions[0], any(isinstance(part, p.Clock) for part in times) or not times
     if position > len(question.groups):
         # Too large for a choice, a number may be an hour or a day: picked if offered, else a new time.
-        fitting = by_time([*times, p.Date(day=position)] if position <= 31 else times, found, scene)
+        # Of 04/07, a bare 4 may as well be the month.
+        is_day = position <= 31 and question.ask.about != "date_order"
+        fitting = by_time([*times, p.Date(day=position)] if is_day else times, found, scene)
         if fitting or not is_number or heard.idle or question.ask.about == "unreadable":
             return fitting
     by_position = question.groups[counted_choice(position, question.ask.choices)]
