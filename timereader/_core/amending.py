@@ -13,7 +13,10 @@ def amend(old: Part, new: Part) -> Part:
     old = core(old)
     if isinstance(old, p.Unclear):
         return amend(old.part, new) if old.part else new
-    if isinstance(old, p.Duration) or holds(new, (p.Duration, p.Every, p.Unclear)):
+    is_whole = holds(new, (p.Stretch, p.Every, p.Unclear)) or any(
+        isinstance(piece, p.Duration | p.Shift) and size(piece) < 1 for piece in factors(core(new))
+    )
+    if isinstance(old, p.Duration) or is_whole:
         return new
     if isinstance(old, p.Bound | p.Stretch) and not isinstance(old.anchor, p.Now):
         anchor = amend(old.anchor, new)
