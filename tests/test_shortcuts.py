@@ -1,6 +1,5 @@
 """The quick paths give what the slow ones would."""
 
-import gc
 import pickle
 from dataclasses import fields, replace
 
@@ -56,13 +55,3 @@ def test_a_turn_is_what_validation_would_make_of_it(text):
 def test_a_number_is_parsed_only_where_a_rule_could_use_it(text, count):
     language = load_language(parse_locale("en"))
     assert len(islands(Context(language.grammar, language.cues, language.tokens(text)))) == count
-
-
-@pytest.mark.parametrize("is_enabled", [False, True])
-def test_loading_a_language_leaves_the_collector_as_it_was(is_enabled):
-    (gc.enable if is_enabled else gc.disable)()
-    try:
-        load_language(parse_locale("en"), (f"collector {is_enabled}",))
-        assert gc.isenabled() == is_enabled
-    finally:
-        gc.enable()

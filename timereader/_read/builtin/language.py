@@ -1,9 +1,7 @@
 """Loading a language from its folder in locales/."""
 
-import gc
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -37,20 +35,7 @@ def load_language(locale: Locale, own_names: tuple[str, ...] = ()) -> "Language"
     return _load(locale.language, _region_folder(locale), own_names)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes many objects and no garbage, so the collections that it would set off are wasted."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 @lru_cache(maxsize=48)
-@_collector_paused()
 def _load(code: str, region: str | None, own_names: tuple[str, ...]) -> "Language":
     shared, own = table("locales", "shared/settings.toml"), table("locales", f"{code}/language.toml")
     settings = {**shared, **own, "numbers": shared["numbers"] | own.get("numbers", {})}
