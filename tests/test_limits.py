@@ -35,3 +35,7 @@ def test_the_largest_turn_can_be_saved():
     chat = Conversation(zone="UTC")
     turn = chat.read("meet on Friday 3/4 from 7 to 9 PT. " * 200, now=SETTINGS["now"])
     assert Conversation.loads(chat.dumps()).turn == turn
+
+
+def test_stray_words_that_overlap_are_asked_about_and_raise_nothing():
+    assert read("9月の3連休日来年の成人", locale="ja", **SETTINGS).ask.about == "unreadable"

@@ -6,6 +6,7 @@ import pytest
 from notation import reading_of
 
 from timereader import Conversation, Policy, read
+from timereader._settle.policy import as_policy
 
 NOW = "2026-06-10T10:00:00-04:00"
 NY = "America/New_York"
@@ -181,6 +182,7 @@ def test_a_bad_policy_file_names_the_cause(tmp_path, content, named):
         ("tomorrow 3pm, Pacific", "2026-06-11 18:00"),
         ("All times UTC: tomorrow 3pm", "ask 2026-06-11 11:00 or 2026-06-11 15:00"),
         ("tomorrow at 3pm. That's London time.", "ask 2026-06-11 10:00 or 2026-06-11 15:00"),
+        ("Times are UTC+5:30. Call tomorrow at 3pm", "ask 2026-06-11 05:30 or 2026-06-11 15:00"),
         ("tomorrow 3pm Narnia time", "unreadable partial"),
         ("See you tomorrow at 3pm Ben.", "2026-06-11 15:00"),
         ("CT scan tomorrow at 3pm, if there is time", "2026-06-11 15:00"),
@@ -211,3 +213,8 @@ def test_a_zone_said_is_never_dropped(text, expected):
 )
 def test_calendar_edges(text, expected):
     assert reading_of(text) == expected
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_preset_files_are_valid(preset):
+    assert as_policy(preset) == Policy.preset(preset)

@@ -50,3 +50,8 @@ def test_the_zone_said_is_the_rules_zone():
 def test_only_a_repeat_has_occurrences():
     with pytest.raises(ValueError, match="only a repeat"):
         repeat("tomorrow").occurrences()
+
+
+def test_a_daily_deadline_at_midnight_ends_its_day():
+    value = repeat("every Friday by midnight")
+    assert spelled([value.start, value.end]) == ["2026-10-23T00:00-04:00", "2026-10-24T00:00-04:00"]

@@ -157,4 +157,4 @@ class Turn(Record):
 
 # Every call makes these, and checking them again would be a tenth of its time.
 new_value, new_assumption, new_mention = unchecked(Value), unchecked(Assumption), unchecked(Mention)
-new_clock, new_turn = unchecked(Clock), unchecked(Turn)
+new_clock, new_reader_info, new_turn = unchecked(Clock), unchecked(ReaderInfo), unchecked(Turn)

@@ -8,10 +8,9 @@ from typing import ClassVar, Literal
 from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
-from timereader._read.builtin.chart import TooTangled, parse
+from timereader._read.builtin.chart import TooTangled, every_reading
 from timereader._read.builtin.context import Context
 from timereader._read.builtin.cover import widest_cover
-from timereader._read.builtin.grammar import Word
 from timereader._read.builtin.language import languages, load_language
 from timereader._read.builtin.reader import BuiltinReader
 from timereader._read.builtin.tokens import Tokens
@@ -86,10 +85,8 @@ class _View:
             return 0
         if stop - first == 1 and tokens.words[first].startswith("\0"):
             return len(reading.quote) + 1
-        low, unknown = max(first - _PHRASE_REACH, 0), Word((), context.grammar.slots.unknown_word, False)
-        words = [context.grammar.word(typed) or unknown for typed in tokens.words[low : stop + _PHRASE_REACH]]
         try:
-            items = parse(context, low, words, keep_all=True)
+            items = every_reading(context, max(first - _PHRASE_REACH, 0), stop + _PHRASE_REACH)
         except TooTangled:
             return 0
         spans = (tokens.span(tied[0].first, tied[0].stop) for tied in widest_cover(items, tokens, _NOT_TIME))

@@ -179,7 +179,9 @@ def _time_rows(times: Sequence[p.Part], is_weekly: bool, scene: Scene) -> list[t
     options = [slots(item, scene) for item in items]
     if not is_weekly:
         # Only weekdays can be moved on by a day, so elsewhere midnight is the one that opens the day.
-        options = [[slot for slot in row if slot.picks.get(("midnight", "")) != "end"] for row in options]
+        options = [[slot for slot in row if slot.start != DAY_SECONDS] or row for row in options]
+    # "Until midnight" never means the midnight that opens the day.
+    options = [[slot for slot in row if (slot.start, slot.end) != (None, 0)] or row for row in options]
     return list(product(*options))
 
 
@@ -279,4 +281,7 @@ def _first_occurrence(first: datetime, row: tuple[Slot, ...], is_short: bool, sc
         return scene.day(first.date())
     seconds = first.hour * 3600 + first.minute * 60 + first.second
     slot = next(slot for slot in row if (slot.start or 0) % DAY_SECONDS == seconds)
-    return place(slot.moved(seconds - (slot.start or 0)), first.date(), scene, within_day=True)[0]
+    placed = place(slot.moved(seconds - (slot.start or 0)), first.date(), scene, within_day=True)
+    if not placed:
+        raise Unresolvable("end_before_start")
+    return placed[0]

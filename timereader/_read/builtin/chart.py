@@ -72,6 +72,13 @@ def parse(context: Context, first: int, words: list[Word], keep_all: bool = Fals
     return items
 
 
+def every_reading(context: Context, first: int, stop: int) -> list[Item]:
+    """Every reading of some tokens, weak ones included. Unknown words may be among them."""
+    unknown = Word((), context.grammar.slots.unknown_word)
+    words = [context.grammar.word(typed) or unknown for typed in context.tokens.words[first:stop]]
+    return parse(context, first, words, keep_all=True)
+
+
 def _apply(rule: Rule, children: tuple[Item, ...], stop: int, context: Context, found: list[Item]) -> None:
     """Adds what the rule makes of the children to `found`, unless it refuses them or that is known."""
     first = children[0].first

@@ -73,7 +73,8 @@ def _reach(boundary: int, limit: int, way: int, stray: list[Item], covered: set[
         touching = stray and [item for item in stray if (item.first if way > 0 else item.stop) == position]
         if touching:
             reached = max(item.stop for item in touching) if way > 0 else min(item.first for item in touching)
-            position = reached
+            # The mention before may have taken the first half of a word that overlaps its own.
+            reached = position = min(reached, limit) if way > 0 else max(reached, limit)
         elif _looks_like_time(index, context):
             reached = position = position + way
         elif "BRIDGE" in context.grammar.symbols_of(words[index]):

@@ -4,10 +4,9 @@ from typing import Any, NamedTuple
 
 from timereader._core.limits import MAX_PHRASE_TOKENS
 from timereader._core.locale import Locale
-from timereader._read.builtin.chart import TooTangled, parse
+from timereader._read.builtin.chart import TooTangled, every_reading
 from timereader._read.builtin.context import Context
 from timereader._read.builtin.cover import widest_cover
-from timereader._read.builtin.grammar import Word
 from timereader._read.builtin.language import languages, load_language
 from timereader.parts import Unclear
 
@@ -42,10 +41,8 @@ def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozens
     if tokens is None or len(tokens.words) > MAX_PHRASE_TOKENS:
         return Heard([], [reply], [])
     tokens = language.masked(tokens)
-    unknown = Word((), grammar.slots.unknown_word)
-    words = [grammar.word(typed) or unknown for typed in tokens.words]
     try:
-        items = parse(Context(grammar, language.cues, tokens), 0, words, keep_all=True)
+        items = every_reading(Context(grammar, language.cues, tokens), 0, len(tokens.words))
     except TooTangled:
         return Heard([], [reply], [])
     # In a reply, "not in the morning" is a "not" and a time.

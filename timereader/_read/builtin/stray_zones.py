@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._read.builtin.chart import TooTangled, parse
+from timereader._read.builtin.chart import TooTangled, every_reading
 from timereader._read.builtin.context import Context
 from timereader._read.builtin.fragments import Found
-from timereader._read.builtin.grammar import Grammar, Word
+from timereader._read.builtin.grammar import Grammar
 
 _REACH = 5
 _MAX_SEARCHED = 20
@@ -40,18 +40,15 @@ def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
     unknown = [
         index
         for index, zone in said.items()
-        if zone is None and index and context.tokens.quote(index - 1, index).istitle()
+        if zone is None and index and index - 1 not in taken and context.tokens.quote(index - 1, index).istitle()
     ]
     return [_doubting(mention, zones, unknown, context) for mention in found]
 
 
 def _zone_around(index: int, taken: set[int], context: Context) -> str | None:
-    grammar, tokens = context.grammar, context.tokens
-    first = max(index - _REACH, 0)
-    unknown = Word((), grammar.slots.unknown_word)
-    words = [grammar.word(typed) or unknown for typed in tokens.words[first : index + _REACH]]
+    first, tokens = max(index - _REACH, 0), context.tokens
     try:
-        items = [item for item in parse(context, first, words, keep_all=True) if "zone" in item.kind]
+        items = [item for item in every_reading(context, first, index + _REACH) if "zone" in item.kind]
     except TooTangled:
         return None
     for item in sorted(items, key=lambda item: item.first - item.stop):
