@@ -39,3 +39,14 @@ def test_the_largest_turn_can_be_saved():
 
 def test_stray_words_that_overlap_are_asked_about_and_raise_nothing():
     assert read("9月の3連休日来年の成人", locale="ja", **SETTINGS).ask.about == "unreadable"
+
+
+def test_arithmetic_that_leaves_a_fields_range_is_asked_about():
+    assert read("0世纪90年代", locale="zh", **SETTINGS).mentions[0].reason == "out_of_range"
+
+
+def test_a_day_given_for_a_year_leaves_a_state_that_loads():
+    chat = Conversation(zone="UTC", locale="zh")
+    chat.read("1000年六月十八", now=SETTINGS["now"])
+    turn = chat.answer("15日")
+    assert Conversation.loads(chat.dumps()).turn == turn

@@ -34,7 +34,7 @@ def amend(old: Part, new: Part) -> Part:
     if size(new) > 1:
         return new
     if isinstance(new, p.Date) and new.month is None:
-        dated = next((day for day in days if isinstance(day, p.Date)), None)
+        dated = next((day for day in days if isinstance(day, p.Date) and day.month), None)
         new = replace(dated, day=new.day) if dated else new
     # "Tuesday next week, no, Wednesday" stays in next week.
     kept = [day for day in days if isinstance(day, p.Every) or 1 < size(day) == cycle(new)]

@@ -108,6 +108,13 @@ def validated(reader_id: str, text: str, returned: object) -> list[Reading]:
     return readings
 
 
+def is_in_range(reading: Reading) -> bool:
+    try:
+        return is_exact(reading) or bool(_readings().validate_python([reading]))
+    except ValidationError:
+        return False
+
+
 def _converted(reader_id: str, returned: list[Any]) -> list[Reading]:
     try:
         return _readings().validate_python(returned)

@@ -17,7 +17,7 @@ from timereader._read.builtin.grammar import Word
 from timereader._read.builtin.language import load_language
 from timereader._read.builtin.lists import split_list
 from timereader._read.builtin.stray_zones import with_stray_zones
-from timereader._read.port import FollowUp, Reading
+from timereader._read.port import FollowUp, Reading, is_in_range
 
 _WANTED = frozenset({"mention", "not_time"})
 _MAX_TIES = 8
@@ -147,4 +147,7 @@ def _reading(mention: Found, context: Context, is_listed: bool = False) -> Readi
     follows_up: FollowUp | None = None
     if context.has_cue("follow_up", sentence) and tree.size(mention.part) <= 1:
         follows_up = "change" if context.has_cue("change", sentence) else "suggestion"
-    return Reading(context.tokens.text[start:end], start, mention.part, context.tense(sentence), follows_up, is_listed)
+    quote = context.tokens.text[start:end]
+    reading = Reading(quote, start, mention.part, context.tense(sentence), follows_up, is_listed)
+    # A rule's arithmetic can leave a field's range, as in "the 0th century", and a person's text must not raise.
+    return reading if is_in_range(reading) else Reading(quote, start, p.Unclear("out_of_range"))
