@@ -205,6 +205,7 @@ def test_a_zone_said_is_never_dropped(text, expected):
         ("the next 2 weekends", "2026-06-13..2026-06-22"),
         ("end of June to beginning of July", "about 2026-06-21..2026-07-11"),
         ("next February 29", "2028-02-29"),
+        ("in 2 months on the 5th", "2026-08-05"),
         ("after midnight", "2026-06-11.."),
         ("every Friday at midnight", "FREQ=WEEKLY;BYDAY=SA;BYHOUR=0;BYMINUTE=0 from 2026-06-13"),
         ("every 15th and 30th", "FREQ=MONTHLY;BYMONTHDAY=15,30 from 2026-06-15"),

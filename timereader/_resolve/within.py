@@ -135,13 +135,8 @@ def _of_dates(pieces: list[p.Part], scene: Scene) -> list[Candidate]:
     found = scene.resolve(ordered[0], scene)
     for index, piece in enumerate(ordered[1:], 1):
         outer = ordered[index - 1]
-        if (
-            isinstance(piece, p.Weekday | p.Weekend)
-            and isinstance(outer, p.Shift)
-            and tree.UNIT_DAYS[outer.by.unit] >= 7
-        ):
-            # "Monday two weeks from now" is the Monday of that week.
-            found = [units.unit_around(scene, "week", each.window[0]).with_picks(each.picks) for each in found]
+        if unit := _unit_meant(outer, piece):
+            found = [units.unit_around(scene, unit, each.window[0]).with_picks(each.picks) for each in found]
         elif isinstance(piece, p.Weekday) and tree.size(outer) <= 1:
             found = _on_weekday(piece.day - 1, found, ordered[:index], scene)
             continue
@@ -149,6 +144,16 @@ def _of_dates(pieces: list[p.Part], scene: Scene) -> list[Candidate]:
     if not found:
         raise Unresolvable("no_such_date")
     return found
+
+
+def _unit_meant(outer: p.Part, inner: p.Part) -> str | None:
+    """Monday two weeks from now is the Monday of that week, and the 5th in two months that month's."""
+    if not isinstance(outer, p.Shift) or tree.size(outer) > 1 or tree.UNIT_DAYS[outer.by.unit] < 7:
+        return None
+    if isinstance(inner, p.Weekday | p.Weekend):
+        return "week"
+    unit = {30.0: "month", 365.0: "year"}.get(tree.cycle(inner) or 0)
+    return unit if unit == outer.by.unit else None
 
 
 def _narrowed(outers: list[Candidate], piece: p.Part, scene: Scene) -> list[Candidate]:
