@@ -29,6 +29,8 @@ WHEN, RANGE = Instant("when"), Bounds("start", "end")
 BOOK, SEARCH = Tool("book", WHEN), Tool("search", RANGE, only="past")
 SEVEN_PM = "2026-06-11T19:00:00-04:00"
 YESTERDAY = {"start": "2026-06-09T00:00:00-04:00", "end": "2026-06-10T00:00:00-04:00"}
+STAY, MINUTES = Bounds("a", "b", spelling="date", stay=True), Duration("d", spelling="minutes")
+APART = "Tomorrow works. Start at 2pm and finish at 4pm"
 WEEKLY = "FREQ=WEEKLY;BYDAY=MO;BYHOUR=9;BYMINUTE=0;BYSECOND=0"
 
 
@@ -96,6 +98,14 @@ def june(day, clock="00:00"):
         ("every Monday at 9am", [WHEN, Recurrence("r", spelling="line")], {},
          {"when": june(15, "09:00"), "r": f"RRULE:{WEEKLY}"}, "exact"),
         ("tomorrow at 7pm", [WHEN, Instant("remind", required=False)], {}, {"when": SEVEN_PM}, "exact"),
+        ("tomorrow around 7pm", WHEN, {"when": june(11, "18:45")}, None, "inside"),
+        ("yesterday at 3pm", RANGE, {"start": june(9, "14:45"), "end": june(9, "15:15")}, None, "inside"),
+        ("yesterday at 3pm", RANGE, {"start": june(9, "15:20"), "end": june(9, "15:30")}, None, "inside"),
+        (APART, RANGE, {"start": june(11, "14:00"), "end": june(11, "16:00")}, None, "exact"),
+        (APART, RANGE, {"start": june(11), "end": june(12)}, None, "exact"),
+        ("tomorrow 2 to 4pm", [WHEN, MINUTES], {"when": june(11, "15:00"), "d": 60}, None, "inside"),
+        ("off tomorrow. I need 3 days", RANGE, {"start": june(11), "end": june(14)}, None, "exact"),
+        ("requests slower than 5 seconds yesterday", RANGE, {}, YESTERDAY, "exact"),
         ("whenever suits", WHEN, {"when": "2026-06-11T19:00"}, {"when": SEVEN_PM}, None),
         ("whenever suits", WHEN, {"when": "tomorrow 7pm"}, {"when": SEVEN_PM}, None),
     ],
@@ -125,6 +135,16 @@ def test_runs(text, times, given, sent, fit):
             "conflict",
         ),
         ("yesterday", LookBack("ago"), {"ago": "24h"}, {}, "conflict"),
+        ("tomorrow at 7pm", WHEN, {"when": june(11, "19:30")}, {}, "conflict"),
+        ("tomorrow at 7pm", RANGE, {"start": june(11, "19:45"), "end": june(11, "20:45")}, {}, "conflict"),
+        ("tomorrow at 7pm", RANGE, {"start": SEVEN_PM, "end": "2027-06-11T20:00"}, {}, "conflict"),
+        (APART, RANGE, {"start": june(11, "02:00"), "end": june(11, "04:00")}, {}, "conflict"),
+        (APART, RANGE, {"start": june(11, "14:00"), "end": june(11, "16:45")}, {}, "conflict"),
+        ("tomorrow 2 to 4pm", [WHEN, MINUTES], {"when": june(11, "15:00"), "d": 120}, {}, "conflict"),
+        ("tomorrow at 3:30pm", RANGE, {"start": june(11, "15:30")}, {}, "missing"),
+        ("a 30 minute call tomorrow afternoon", RANGE, {}, {}, "several"),
+        ("yesterday at 3pm, which requests took 5 seconds?", RANGE, {}, {}, "several"),
+        ("the past month", LookBack("ago"), {"ago": "1M"}, {}, "unreadable"),
         ("tomorrow", Day("day"), {"day": "2026-06-12"}, {}, "conflict"),
         ("for 90 minutes", Duration("d"), {"d": "PT1H"}, {}, "conflict"),
         ("every Monday at 9am", Recurrence("r"), {"r": "FREQ=WEEKLY;BYDAY=TU"}, {}, "conflict"),
@@ -161,6 +181,56 @@ def test_runs(text, times, given, sent, fit):
 def test_refuses(text, times, given, facts, code):
     decision = decide(text, times, given, **facts)
     assert (decision.action, decision.code, decision.arguments) == ("refuse", code, None), decision.message
+
+
+def stay(text, *days):
+    given = {name: f"2026-07-{day:02}" for name, day in zip("ab", days, strict=False)}
+    decision = decide(text, STAY, given, only="future", longest=timedelta(days=3))
+    return decision.code or tuple(int(day[-2:]) for day in decision.arguments.values())
+
+
+@pytest.mark.parametrize("text", ["July 3 to July 6", "July 3-6", "from July 3 for 3 nights", "on July 3, 3 nights"])
+def test_a_stay_ends_on_the_day_of_leaving(text):
+    assert stay(text) == stay(text, 3) == stay(text, 3, 6) == (3, 6)
+    assert stay(text, 3, 5) == stay(text, 3, 7) == stay(text, 4, 6) == "conflict"
+
+
+def test_a_stay_that_is_said_in_part():
+    apart = "check in July 3, check out July 6"
+    assert (stay(apart, 3, 6), stay(apart, 3, 5), stay(apart, 3, 3)) == ((3, 6), "conflict", "unreadable")
+    assert (stay("July 3"), stay("July 3", 3, 4), stay("July 3", 4, 5)) == ("missing", (3, 4), "conflict")
+    assert stay("tonight") == (10, 11)
+    chat = said("a room on July 3 2026")
+    chat.read("3 nights", now=NOW)
+    assert check(chat, Tool("room", STAY), {}, NOW).arguments == {"a": "2026-07-03", "b": "2026-07-06"}
+
+
+def test_a_stay_is_inferred():
+    def room(check_in: date, check_out: date): ...
+
+    assert Tool.from_function(room).times == (Bounds("check_in", "check_out", spelling="date", stay=True),)
+
+
+@pytest.mark.parametrize(
+    ("end", "code"),
+    [
+        (";COUNT=10", None), (";UNTIL=20260620", None), (";UNTIL=20260620T235959Z", None),
+        (";COUNT=11", "conflict"), (";UNTIL=20260620T000000Z", "conflict"), (";UNTIL=20260621", "conflict"),
+        ("", "conflict"),
+    ],
+)  # fmt: skip
+def test_a_rule_may_spell_its_end_another_way(end, code):
+    assert decide("every day at 8am until June 20 2026", Recurrence("r"), {"r": f"FREQ=DAILY{end}"}).code == code
+
+
+def test_a_repeat_that_nobody_named_is_pointed_out():
+    decision = decide("tomorrow at 7pm", [WHEN, Recurrence("r", required=False)], {"r": "FREQ=DAILY"})
+    assert "r makes this repeat" in decision.message
+
+
+def test_a_look_back_may_take_the_part_that_is_retained():
+    decision = decide("last month", LookBack("ago"), {"ago": "30d"}, retention=timedelta(days=30))
+    assert (decision.arguments, decision.times[0].fit) == ({"ago": "30d"}, "inside")
 
 
 def test_a_contradiction_is_refused_replaced_or_allowed():
@@ -320,6 +390,7 @@ def test_inference_from_a_schema():
     ("mistake", "cause"),
     [
         (lambda: Instant("when", spelling="unix"), "spelling"),
+        (lambda: Bounds("a", "b", stay=True), "stay"),
         (lambda: Joined("r", separator="-"), "separator"),
         (lambda: LookBack("ago", units="y"), "units"),
         (lambda: Tool("t", "when"), "forms"),

@@ -36,8 +36,12 @@ past = lengths.map("last {}".format) | st.sampled_from(["yesterday", "last week"
 moments = st.builds("tomorrow at {:02}:{:02}".format, st.integers(0, 9), st.integers(0, 59)) | st.integers(2, 3000).map(
     "in {} minutes".format
 )
-in_one_day = st.sampled_from(["today", "tomorrow", "yesterday", "tomorrow 4 to 6 pm", "tomorrow at 01:30"])
-windows = past | moments | in_one_day | st.sampled_from(["next week", "this month", "tomorrow 9pm - 1am"])
+in_one_day = st.sampled_from(["today", "tomorrow", "yesterday", "tomorrow 4 to 6 pm", "yesterday at 01:30"])
+# A range is not filled for a future minute, which would make a meeting one minute long.
+past_moments = moments.map(
+    lambda text: f"{text[3:]} ago" if text.startswith("in ") else text.replace("tomorrow", "yesterday")
+)
+windows = past | past_moments | in_one_day | st.sampled_from(["next week", "this month", "tomorrow 9pm - 1am"])
 pauses = st.just(timedelta()) | st.timedeltas(timedelta(), timedelta(days=3))
 
 

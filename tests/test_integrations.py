@@ -10,7 +10,7 @@ import agent_drivers
 import pytest
 from agent_drivers import AsyncLangChain, LangChain, OpenAIAgents, PydanticAI
 
-from timereader.tools import Tool
+from timereader.tools import Instant, Tool
 
 NOW = "2026-06-10T10:00:00+02:00"
 SEVEN_PM = "2026-06-11T19:00:00+02:00"
@@ -112,6 +112,30 @@ def test_options(framework):
         driver.answer("pm")
     with pytest.raises(ValueError, match="timezone"):
         framework(timezone="UTC")
+
+
+@every_framework
+@pytest.mark.parametrize(
+    ("tools", "cause"),
+    [
+        ([Tool("boook", only="future")], r"'boook'\) matches none of the agent's tools \(book, menu\)"),
+        ([Tool("book", Instant("at"))], "no parameter 'at'"),
+        ([Tool("book", only="future"), Tool("book", [])], "declared twice"),
+    ],
+)
+def test_a_mistaken_declaration_is_named(framework, tools, cause):
+    with pytest.raises(ValueError, match=cause):
+        driver = framework(tools=tools, **BERLIN)
+        driver.script = [[book(None)]]
+        driver.say("tomorrow at 7pm")
+
+
+@every_framework
+def test_a_declaration_may_wait_for_its_tool(framework):
+    driver = framework(tools=[Tool("later", only="past")], check_names=False, **BERLIN)
+    driver.script = [[book(None)]]
+    driver.say("tomorrow at 7pm")
+    assert driver.ran == [SEVEN_PM]
 
 
 @pytest.mark.parametrize(

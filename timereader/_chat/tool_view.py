@@ -13,6 +13,7 @@ from timereader._core.turn import Mention, Turn
 from timereader._read.port import Reading, run_reader
 from timereader._read.selection import choose_reader
 from timereader._settle.outcome import Limits, Said
+from timereader.parts import Part
 
 # Mentions that came from a model's arguments have groups below zero.
 _FIRST_ADOPTED_GROUP = -1
@@ -24,6 +25,7 @@ class Heard(NamedTuple):
     mention: Mention
     is_lent: bool
     is_adopted: bool
+    parts: Part
 
 
 class ToolView:
@@ -39,7 +41,7 @@ class ToolView:
     def heard(self) -> list[Heard]:
         lent = {said.day_from for said in self._message.said}
         pairs = zip(self.turn.mentions, self._message.said, strict=True)
-        return [Heard(mention, mention.quote in lent, said.group < 0) for mention, said in pairs]
+        return [Heard(mention, mention.quote in lent, said.group < 0, said.reading.parts) for mention, said in pairs]
 
     @property
     def is_withdrawn(self) -> bool:

@@ -1,7 +1,7 @@
 """What the framework integrations share: their options, the user turn, and each tool's declaration."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, TypedDict
@@ -16,7 +16,7 @@ from timereader._gate.call import sent_text
 from timereader._gate.decision import Decision
 from timereader._gate.gate import check
 from timereader._gate.inference import forms_of_schema
-from timereader._gate.tool import Tool
+from timereader._gate.tool import Tool, roots_of
 from timereader._guard.clock import read_now
 from timereader._memory.stamping import stamp
 from timereader._read.selection import ReaderChoice
@@ -40,6 +40,7 @@ class Options(TypedDict, total=False):
     messages: Messages | None
     stamp: bool
     note: bool
+    check_names: bool
     on_decision: Callable[[Decision], object] | None
 
 
@@ -74,6 +75,9 @@ class Keeper:
             if (given := options.get(name)) is not None and not callable(given):
                 raise ValueError(f"{name} must be a function, not {type(given).__name__}")
         self._declared = {tool.name: tool for tool in tools}
+        names = [tool.name for tool in tools]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"the tool {twice!r} is declared twice")
         self._options = options
         self.chat(None)
 
@@ -114,10 +118,22 @@ class Keeper:
         line = wording.note(chat.turn, _ADVICE) if self._options.get("note", True) else ""
         return UserTurn(stamped[: len(stamped) - len(text)], line and f"\n{line}")
 
+    def check_names(self, names: Iterable[str]) -> None:
+        """A misspelt declaration would leave its tool without its facts, or not gated at all."""
+        known = set(names)
+        if self._options.get("check_names", True) and (strangers := self._declared.keys() - known):
+            raise ValueError(
+                f"Tool({min(strangers)!r}) matches none of the agent's tools ({', '.join(sorted(known))}); "
+                "correct the name, or pass check_names=False if that tool is not always there"
+            )
+
     def tool(self, name: str, schema: Mapping[str, Any]) -> Tool:
         """A tool's declaration, with what it leaves out inferred from the schema."""
         declared = self._declared.get(name) or Tool(name)
         if declared.times is not None:
+            fields = schema.get("properties")
+            if fields and not schema.get("additionalProperties") and (strangers := roots_of(declared) - set(fields)):
+                raise ValueError(f"the tool {name!r} has no parameter {min(strangers)!r}")
             return declared
         forms = forms_of_schema(schema)
         if not forms and name in self._declared:

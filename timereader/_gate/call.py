@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from timereader._chat.tool_view import ToolView
 from timereader._core.turn import Clock, Value
 from timereader._gate.decision import Change, Fit, SentTime, Source
-from timereader._gate.forms import Duration, Form, Recurrence
+from timereader._gate.forms import Bounds, Duration, Form, Joined, Recurrence
 from timereader._gate.tool import Tool, forms_of
-from timereader._gate.wording import quoted, value_text
+from timereader._gate.wording import is_moment, quoted, value_text
 
 _MAX_ARGUMENT = 500
 
@@ -25,13 +25,18 @@ class Unsettled(Exception):
 
 
 class Wanted(NamedTuple):
-    """A time that the person settled. `is_loose` marks one such as "morning", whose edges nobody said."""
+    """A time that the person settled. `is_loose` marks one such as "morning", whose edges nobody said.
+
+    `is_counted` marks a window said as a length ("3 nights from July 3"), and `is_range` one said by its two ends.
+    """
 
     value: Value
     source: Source
     words: str | None = None
     is_lent: bool = False
     is_loose: bool = False
+    is_counted: bool = False
+    is_range: bool = False
 
     @property
     def has_said_length(self) -> bool:
@@ -94,6 +99,14 @@ class Call:
             self.notices.append(f"The arguments contradicted {wanted}, so {sent} was sent instead.")
         if change == "allowed":
             self.notices.append(f"{sent} was sent, though it contradicts {wanted}.")
+        elif (
+            wanted
+            and fit != "exact"
+            and change == "kept"
+            and is_moment(wanted.value)
+            and isinstance(form, Bounds | Joined)
+        ):
+            self.notices.append(f"{sent} was sent. The person named only {wanted}, and no length.")
         elif fit == "widened":
             self.notices.append(f"{sent} is wider than {wanted}.")
         elif fit == "inside":
@@ -108,7 +121,7 @@ class Call:
     def to_fill(self, form: Form, choices: list[Wanted], is_needed: bool = False) -> Wanted | None:
         """The one time that a missing argument takes; None if the argument may stay out."""
         names = " and ".join(form.names)
-        choices = [each for each in choices if not each.is_lent]
+        choices = unlent(choices)
         if not form.required:
             # An optional argument may have nothing to do with what was said some turns ago.
             choices = [each for each in choices if each.source != "earlier"]
@@ -134,7 +147,7 @@ class Call:
 
     def replaces(self, form: Form, choices: list[Wanted], advice: str = "") -> bool:
         """For an argument that contradicts the person: True to replace it, False to allow it, else it is refused."""
-        choices = [each for each in choices if not each.is_lent]
+        choices = unlent(choices)
         if self.tool.on_conflict == "allow":
             return False
         if self.tool.on_conflict == "replace" and len(choices) == 1 and self._fills(form):
@@ -154,6 +167,11 @@ class Call:
                 f"This tool cannot take exactly {wanted}; the nearest is {sent_text(values)}. "
                 "Use another tool, or ask the person for a time that fits.",
             )
+
+
+def unlent(choices: list[Wanted]) -> list[Wanted]:
+    """Without the days that a time of day elsewhere in the message already carries."""
+    return [each for each in choices if not each.is_lent]
 
 
 def listed(choices: list[Wanted]) -> str:

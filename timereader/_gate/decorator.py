@@ -13,7 +13,7 @@ from timereader._gate.decision import Decision
 from timereader._gate.forms import Form
 from timereader._gate.gate import check
 from timereader._gate.inference import annotations_of
-from timereader._gate.tool import Tool, forms_of
+from timereader._gate.tool import Tool, roots_of
 
 Result = TypeVar("Result")
 
@@ -48,8 +48,7 @@ def gated(
         signature, hints = inspect.signature(function), annotations_of(function)
         name = getattr(function, "__name__", "tool")
         tool = Tool.from_function(function, **facts) if times is None else Tool(name, times, **facts)
-        paths = [path for form in forms_of(tool) for path in (*form.names, getattr(form, "zone_argument", None))]
-        roots = {path.partition(".")[0] for path in paths if path}
+        roots = roots_of(tool)
         if not roots and times is None:
             raise ValueError(f"no annotation of {name} is a time; declare one, as in @gated(chat, Instant('when'))")
         rest = next((each.name for each in signature.parameters.values() if each.kind is each.VAR_KEYWORD), None)

@@ -93,6 +93,7 @@ class TimeGate(AgentMiddleware[TimeState, Any]):
     def _tool(self, request: ToolCallRequest) -> Tool:
         if request.tool is None:
             return Tool("unknown", [])  # the graph tells the model that there is no such tool
+        self._keeper.check_names(tool.name for tool in (request.tool, *request.runtime.tools))
         schema = request.tool.tool_call_schema
         if isinstance(schema, type) and issubclass(schema, BaseModel):
             return self._keeper.tool(request.tool.name, schema.model_json_schema())

@@ -29,13 +29,17 @@ class TimeGate:
 
     def __init__(self, tools: Sequence[Tool] = (), **options: Unpack[Options]) -> None:
         self._keeper = Keeper(tools, options)
+        self._wrapped: set[str] = set()
 
     def wrap(self, tools: Sequence[AnyTool]) -> list[AnyTool]:
         """An agent's tools, with a gated copy in place of each function tool that takes a time."""
+        self._wrapped.update(tool.name for tool in tools if isinstance(tool, FunctionTool))
         return [cast(AnyTool, self._gated(tool)) if isinstance(tool, FunctionTool) else tool for tool in tools]
 
     async def read(self, text: str, context: object) -> str:
         """Reads the person's message into the context, and returns the input for the run."""
+        if self._wrapped:  # not in `wrap`, which may be called once for each of several agents
+            self._keeper.check_names(self._wrapped)
         chat = self._keeper.chat(_held(context).get("chat"))
         turn = await self._keeper.aread(chat, [text], context)
         _hold(context, chat, [])

@@ -11,7 +11,7 @@ from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.exceptions import ApprovalRequired, ToolFailed
 from pydantic_ai.messages import ModelRequest, TextContent, ToolCallPart, ToolReturn, UserPromptPart
 from pydantic_ai.tools import ToolDefinition
-from pydantic_ai.toolsets import AbstractToolset, ToolsetTool, WrapperToolset
+from pydantic_ai.toolsets import AbstractToolset, FunctionToolset, ToolsetTool, WrapperToolset
 
 from timereader._chat.conversation import Conversation
 from timereader._core.limits import check_text
@@ -139,6 +139,14 @@ class _GatedToolset(WrapperToolset[Any]):
     """Pauses here, after every hook and before the tool, so that an answer never passes for anyone's approval."""
 
     gate: TimeGate
+
+    async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
+        tools = await super().get_tools(ctx)
+        names = set(tools)
+        # A function that its `prepare` hides for this step is still the agent's.
+        self.wrapped.apply(lambda leaf: names.update(leaf.tools if isinstance(leaf, FunctionToolset) else ()))
+        self.gate._keeper.check_names(names)
+        return tools
 
     async def call_tool(
         self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]

@@ -1,6 +1,6 @@
 """The forms in which a tool takes time. A name with dots, such as "window.from", reaches into a nested object."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, get_args
 
 Spelling = Literal["rfc3339", "date", "epoch_seconds", "epoch_milliseconds", "wall"]
@@ -73,9 +73,18 @@ class _Range(_Spelled):
 
 @dataclass(frozen=True)
 class Bounds(_Range):
-    """A start and an end. Unless `end_included` says otherwise, a date is included and an instant is not."""
+    """A start and an end. Unless `end_included` says otherwise, a date is included and an instant is not.
+
+    With `stay`, they are the dates of arriving and leaving: three nights from July 3 end on July 6.
+    """
 
     end: str
+    stay: bool = field(default=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.stay and (self.spelling != "date" or self.end_included is not None):
+            raise ValueError("a stay needs spelling='date', and takes no end_included")
 
     @property
     def names(self) -> tuple[str, ...]:

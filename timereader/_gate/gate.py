@@ -8,8 +8,10 @@ from typing import Any, Never
 
 from pydantic_core import to_jsonable_python
 
+from timereader import parts as p
 from timereader._chat.conversation import Conversation
 from timereader._chat.tool_view import Heard, ToolView, latest_message
+from timereader._core import tree
 from timereader._core.errors import refuse_unknown
 from timereader._core.turn import Mention, Value
 from timereader._gate import wording
@@ -18,9 +20,11 @@ from timereader._gate.decision import Decision
 from timereader._gate.facts import check_reach
 from timereader._gate.forms import Bounds, Duration, Form, Joined, LookBack, Recurrence
 from timereader._gate.lengths import judge_duration, judge_look_back
+from timereader._gate.ranges import RangeJudge
 from timereader._gate.repeats import judge_recurrence
+from timereader._gate.singles import SingleJudge
+from timereader._gate.stays import StayJudge
 from timereader._gate.tool import Tool, forms_of, limits_of
-from timereader._gate.windows import judge_window
 from timereader._guard.clock import read_now
 
 _LOOSE = ("day_part", "portion")
@@ -116,8 +120,12 @@ def _judge(call: Call, forms: tuple[Form, ...]) -> bool:
                 judge_look_back(call, form)
             elif isinstance(form, Recurrence):
                 judge_recurrence(call, form)
+            elif isinstance(form, Bounds) and form.stay:
+                StayJudge(call, form).judge()
+            elif isinstance(form, Bounds | Joined):
+                RangeJudge(call, form).judge()
             else:
-                judge_window(call, form)
+                SingleJudge(call, form).judge()
     except Unsettled as unsettled:
         if view.adopt(_texts(call, form)):
             return False
@@ -161,10 +169,12 @@ def _refuse_if_hopeless(call: Call, heard: list[Heard]) -> None:
 def _wanted(call: Call, heard: list[Heard]) -> list[Wanted]:
     """The message's times. If it has none but lengths, the UI's window; failing that, the last ones settled."""
     found: dict[Value, Wanted] = {}
-    for mention, is_lent, _ in sorted(heard, key=lambda each: each.is_lent):
+    for mention, is_lent, _, parts in sorted(heard, key=lambda each: each.is_lent):
         if mention.value:
             is_loose = any(assumption.about in _LOOSE for assumption in mention.assumed)
-            found.setdefault(mention.value, Wanted(mention.value, "message", mention.quote, is_lent, is_loose))
+            is_counted, is_range = tree.holds(parts, p.Stretch), tree.holds(parts, p.Range)
+            said = Wanted(mention.value, "message", mention.quote, is_lent, is_loose, is_counted, is_range)
+            found.setdefault(mention.value, said)
     wanted = list(found.values())
     if any(each.value.kind != "duration" for each in wanted):
         return wanted

@@ -70,6 +70,7 @@ def _forms(schema: Schema, root: Schema, prefix: str, is_needed: bool) -> Iterat
                 yield Bounds(
                     prefix + start, prefix + end, spelling=spelling, zone_argument=zone,
                     end_included=_END_INCLUDED.get(closing), required={start, end} <= needed,
+                    stay=spelling == "date" and closing in ("out", "checkout"),
                 )  # fmt: skip
     for name, (field, _) in fields.items():
         path, required, joined = prefix + name, name in needed, "".join(_words(name))

@@ -5,10 +5,11 @@ import unicodedata
 from datetime import timedelta
 
 from timereader._core.turn import Value
-from timereader._gate.call import Call, Refuse, Unsettled, Wanted, read_words, sent_text, unreadable
+from timereader._gate.call import Call, Refuse, Unsettled, Wanted, read_words, sent_text, unlent, unreadable
 from timereader._gate.decision import Change, Fit
 from timereader._gate.facts import SLACK, check_length, check_reach
 from timereader._gate.forms import Duration, LookBack
+from timereader._gate.tool import LONGEST, forms_of
 
 _UNITS = {
     "w": timedelta(weeks=1), "d": timedelta(days=1), "h": timedelta(hours=1), "m": timedelta(minutes=1),
@@ -19,14 +20,13 @@ _ISO = re.compile(
     r"P(?=.*\d)(?:(#)Y)?(?:(#)M)?(?:(#)W)?(?:(#)D)?(?:T(?:(#)H)?(?:(#)M)?(?:(#)S)?)?".replace("#", _AMOUNT)
 )
 _SHORT = re.compile(r"(?:now)?-?(?=\d)(?:(#)w)?(?:(#)d)?(?:(#)h)?(?:(#)m)?(?:(#)s)?".replace("#", _AMOUNT))
-_LONGEST = timedelta(days=900 * 365)
 
 LengthForm = Duration | LookBack
 
 
 def _total(amounts: tuple[str | None, ...]) -> timedelta:
     seconds = sum(float(n) * unit.total_seconds() for n, unit in zip(amounts, _UNITS.values(), strict=True) if n)
-    return timedelta(seconds=min(seconds, _LONGEST.total_seconds()))
+    return timedelta(seconds=min(seconds, LONGEST.total_seconds()))
 
 
 def elapsed(iso: str) -> timedelta | None:
@@ -66,7 +66,9 @@ def _read(call: Call, form: LengthForm, raw: object) -> list[timedelta | str]:
     if re.fullmatch(f"-?{_AMOUNT}", text):
         if form.spelling in ("short", "iso"):
             raise unreadable(form.name, raw, _expected(form))
-        found = [timedelta(seconds=max(0, min(float(text) * _step(form).total_seconds(), _LONGEST.total_seconds())))]
+        found = [timedelta(seconds=max(0, min(float(text) * _step(form).total_seconds(), LONGEST.total_seconds())))]
+    elif re.fullmatch(f"(?:now)?-?{_AMOUNT}M", text):
+        found = []  # a month in Grafana and Elasticsearch, and a minute elsewhere
     elif match := _SHORT.fullmatch(text.lower()):
         found = [_total(match.groups())] if isinstance(form, LookBack) or text[0].isdigit() else []
     elif _ISO.fullmatch(text.upper()):
@@ -75,7 +77,7 @@ def _read(call: Call, form: LengthForm, raw: object) -> list[timedelta | str]:
     else:
         values = read_words(call, form.name, text, _expected(form))
         found = list(filter(None, (_length_of(value, call, form) for value in values)))
-    if not found or any(isinstance(each, timedelta) and not timedelta() < each < _LONGEST for each in found):
+    if not found or any(isinstance(each, timedelta) and not timedelta() < each < LONGEST for each in found):
         raise unreadable(form.name, raw, _expected(form))
     return list(dict.fromkeys(found))
 
@@ -87,9 +89,27 @@ def _length_of(value: Value, call: Call, form: LengthForm) -> timedelta | str | 
     return end - value.start if value.start and end and value.start < end and value.kind != "repeat" else None
 
 
+def _said_lengths(call: Call) -> list[Wanted]:
+    return [each for each in call.wanted if each.value.duration] or [
+        each for each in call.wanted if each.has_said_length
+    ]
+
+
+def planned_length(call: Call) -> timedelta | None:
+    """The length that goes with the call's start, if the tool takes exactly one."""
+    forms = [form for form in forms_of(call.tool) if isinstance(form, Duration)]
+    if len(forms) != 1:
+        return None
+    form, raw = forms[0], call.given(forms[0].name)
+    said = (_length_of(each.value, call, form) for each in _said_lengths(call))
+    return min(
+        (each for each in (said if raw is None else _read(call, form, raw)) if isinstance(each, timedelta)),
+        default=None,
+    )
+
+
 def judge_duration(call: Call, form: Duration) -> None:
-    said = [each for each in call.wanted if each.value.duration]
-    choices = said or [each for each in call.wanted if each.has_said_length]
+    choices = _said_lengths(call)
     raw = call.given(form.name)
     if raw is None:
         if wanted := call.to_fill(form, choices):
@@ -104,7 +124,7 @@ def judge_duration(call: Call, form: Duration) -> None:
     if len(readings) > 1:
         raise Unsettled(form.name)
     given = readings[0]
-    for wanted in [] if said else choices:
+    for wanted in (each for each in choices if not each.value.duration):
         length = _length_of(wanted.value, call, form)
         if isinstance(given, timedelta) and isinstance(length, timedelta) and given < length:
             _send_duration(call, form, given, wanted, "kept")
@@ -146,7 +166,7 @@ def _send_duration(
 def judge_look_back(call: Call, form: LookBack) -> None:
     """A model counts back from the message, and the tool from the call, so the pause between them is added."""
     now, choices = call.clock.now, _past_windows(call)
-    whole = [each for each in choices if not each.is_lent]
+    whole = unlent(choices)
     raw = call.given(form.name)
     if raw is None:
         if wanted := call.to_fill(form, choices, is_needed=True):
@@ -165,7 +185,9 @@ def judge_look_back(call: Call, form: LookBack) -> None:
     given = readings[0]
     for wanted in choices:
         start, end = wanted.value.start, wanted.value.end
-        if (start is None or start <= now - given) and (end is None or end >= now):
+        # Of a window that outlasts the retention, the tool has only a part, which it cannot take without what follows.
+        is_cut = start and call.tool.retention and start < now - call.tool.retention
+        if (start is None or start <= now - given) and (end is None or end >= now or (is_cut and end > now - given)):
             _send_look_back(call, form, given, wanted, "kept", "inside")
             return
     if not whole:
@@ -186,7 +208,7 @@ def _past_windows(call: Call) -> list[Wanted]:
     rolling = [
         each._replace(value=Value(kind="span", start=now - length, end=now, grain=each.value.grain))
         for each in call.wanted
-        if (length := elapsed(each.value.duration or "")) and length < _LONGEST
+        if (length := elapsed(each.value.duration or "")) and length < LONGEST
     ]
     return windows if any(each.source != "earlier" for each in windows) else rolling or windows
 

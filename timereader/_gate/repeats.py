@@ -8,13 +8,16 @@ from dateutil.rrule import rrulestr
 
 from timereader._core.rrules import wall_times
 from timereader._core.turn import Value
-from timereader._gate.call import Call, Refuse, Unsettled, Wanted, read_words, sent_text, unreadable
+from timereader._core.zones import load_zone
+from timereader._gate.call import Call, Refuse, Unsettled, Wanted, listed, read_words, sent_text, unreadable
 from timereader._gate.decision import Change
 from timereader._gate.facts import check_reach
 from timereader._gate.forms import Bounds, Day, Instant, Joined, Recurrence
 
 _EXPECTED = "an RFC 5545 rule such as FREQ=WEEKLY;BYDAY=MO"
 _RULE = re.compile(r"(?:DTSTART(?P<start>[;:]\S+)\s+)?(?:RRULE:)?(?P<rule>(?:[A-Z]+=[A-Z0-9,+-]+;?)+)", re.IGNORECASE)
+_END = re.compile(r";(?P<key>COUNT|UNTIL)=(?P<value>\w+)")
+_MAX_COMPARED = 1000
 _DAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 
 
@@ -37,6 +40,8 @@ def judge_recurrence(call: Call, form: Recurrence) -> None:
         raise Unsettled(form.name)
     else:
         call.send(form, {form.name: _written(readings[0], form)}, first, "allowed" if first else "kept", None)
+        if not first and call.wanted:
+            call.notices.append(f"{form.name} makes this repeat, though the person named only {listed(call.wanted)}.")
 
 
 def _read(call: Call, form: Recurrence, text: str) -> list[str]:
@@ -65,7 +70,26 @@ def _is_same(text: str, value: Value) -> bool:
     own_opening, _, own_rule = value.rrule.rpartition("RRULE:")
     # A start without a zone is in the person's.
     starts = ("", own_opening.upper(), f"DTSTART:{own_opening.rpartition(':')[2]}")
-    return opening.upper() in starts and _parts(rule, value.start) == _parts(own_rule, value.start)
+    parts, own = _parts(rule, value.start), _parts(own_rule, value.start)
+    is_same_pattern = all(parts.get(key) == own.get(key) for key in {*parts, *own} - {"COUNT", "UNTIL"})
+    return opening.upper() in starts and is_same_pattern and (parts == own or _ends_alike(rule, value))
+
+
+def _ends_alike(rule: str, value: Value) -> bool:
+    """Whether a COUNT or an UNTIL, however it is spelled, stops at the person's last occurrence."""
+    assert value.rrule and value.zone
+    end, own = _END.search(rule), value.occurrences(_MAX_COMPARED)
+    if end is None or not 0 < len(own) < _MAX_COMPARED:
+        return False
+    if end["key"] == "COUNT":
+        return end["value"] == str(len(own))
+    try:
+        until = datetime.fromisoformat(end["value"] if "T" in end["value"] else f"{end['value']}T235959")
+    except ValueError:
+        return False
+    until = until.replace(tzinfo=until.tzinfo or load_zone(value.zone))
+    following = value.model_copy(update={"rrule": _END.sub("", value.rrule)}).occurrences(1, own[-1])
+    return own[-1] <= until and all(until < each for each in following)
 
 
 def _parts(rule: str, start: datetime) -> dict[str, frozenset[str]]:

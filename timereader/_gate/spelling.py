@@ -23,8 +23,8 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(?P<clock>[T ]\d\d:\d\d[\d:.,]*(?:Z|[+-][\d:]
 _YEARS = range(2, 9999)
 
 
-class Given(NamedTuple):
-    """One way to read an argument: a moment has `start == end`, while a date or words may name a stretch."""
+class Span(NamedTuple):
+    """Half-open. A moment has `start == end`."""
 
     start: datetime | None
     end: datetime | None
@@ -74,7 +74,7 @@ def is_repeated(instant: datetime, zone: tzinfo) -> bool:
     return len(zones.instants(instant.astimezone(zone).replace(tzinfo=None, fold=0), zone)) > 1
 
 
-def read(call: Call, name: str, raw: object, spelling: Spelling, zone: tzinfo | None) -> list[Given]:
+def read(call: Call, name: str, raw: object, spelling: Spelling, zone: tzinfo | None) -> list[Span]:
     """Every way to read an argument. `zone` is for one without an offset."""
     text = unicodedata.normalize("NFKC", str(raw)).strip()
     try:
@@ -83,33 +83,33 @@ def read(call: Call, name: str, raw: object, spelling: Spelling, zone: tzinfo | 
         raise unreadable(name, raw, EXAMPLES[spelling]) from None
     if found is None:
         values = read_words(call, name, text, EXAMPLES[spelling])
-        found = [_given(value) for value in values if value.kind != "duration"]
+        found = [_span_of(value) for value in values if value.kind != "duration"]
     if not found or any(edge and edge.year not in _YEARS for each in found for edge in each):
         raise unreadable(name, raw, EXAMPLES[spelling])
     return found
 
 
-def _given(value: Value) -> Given:
+def _span_of(value: Value) -> Span:
     has_clock = is_moment(value) or (value.kind == "repeat" and value.grain in ("hour", "minute", "second"))
-    return Given(value.start, value.start if has_clock else value.end)
+    return Span(value.start, value.start if has_clock else value.end)
 
 
-def _read_exact(name: str, text: str, spelling: Spelling, zone: tzinfo | None) -> list[Given] | None:
+def _read_exact(name: str, text: str, spelling: Spelling, zone: tzinfo | None) -> list[Span] | None:
     if _NUMBER.fullmatch(text) and spelling in ("epoch_seconds", "epoch_milliseconds"):
         instant = _EPOCH + tick(spelling) * (float(text) if "." in text else int(text))
-        return [Given(instant, instant)]
+        return [Span(instant, instant)]
     match = _ISO.fullmatch(text)
     if match is None:
         return None
     parsed = datetime.fromisoformat(text)
     if parsed.tzinfo:
-        return [Given(parsed, parsed)]
+        return [Span(parsed, parsed)]
     if zone is None and spelling != "date":
         raise Unsettled(name)
     zone = zone or UTC
     if not match["clock"]:
-        return [Given(midnight(parsed.date(), zone), midnight(parsed.date() + _DAY, zone))]
-    return [Given(instant, instant) for instant in zones.instants(parsed, zone).values()]
+        return [Span(midnight(parsed.date(), zone), midnight(parsed.date() + _DAY, zone))]
+    return [Span(instant, instant) for instant in zones.instants(parsed, zone).values()]
 
 
 def is_date(raw: object) -> bool:

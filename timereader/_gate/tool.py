@@ -5,9 +5,12 @@ from dataclasses import KW_ONLY, dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal, Self
 
-from timereader._gate.forms import Form, check_choice
+from timereader._gate.forms import Bounds, Form, check_choice
 from timereader._gate.inference import direction_of, forms_of_function, forms_of_schema
 from timereader._settle.outcome import Limits
+
+# Counted back from today, a longer time would leave the calendar.
+LONGEST = timedelta(days=900 * 365)
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Tool:
         check_choice("on_conflict", self.on_conflict, ("refuse", "replace", "allow"))
         check_choice("on_misfit", self.on_misfit, ("widen", "refuse"))
         for name, length in (("retention", self.retention), ("longest", self.longest)):
-            if length is not None and not (isinstance(length, timedelta) and timedelta() < length < _LONGEST_FACT):
+            if length is not None and not (isinstance(length, timedelta) and timedelta() < length < LONGEST):
                 raise ValueError(f"{name} must be a positive timedelta of less than 900 years, not {length!r:.40}")
         if self.times is not None:
             forms = tuple(self.times) if isinstance(self.times, list | tuple) else (self.times,)
@@ -56,9 +59,6 @@ class Tool:
         return cls(name, forms_of_schema(schema), **facts)
 
 
-_LONGEST_FACT = timedelta(days=900 * 365)
-
-
 def forms_of(tool: Tool) -> tuple[Form, ...]:
     if not isinstance(tool, Tool):
         raise ValueError(f"tool must be a Tool, not {type(tool).__name__}")
@@ -67,8 +67,15 @@ def forms_of(tool: Tool) -> tuple[Form, ...]:
     return tool.times
 
 
+def roots_of(tool: Tool) -> set[str]:
+    """The parameters that hold the tool's times and zones."""
+    paths = (path for form in forms_of(tool) for path in (*form.names, getattr(form, "zone_argument", None)))
+    return {path.partition(".")[0] for path in paths if path}
+
+
 def limits_of(tool: Tool, now: datetime) -> Limits:
     earliest = now if tool.only == "future" else now - tool.retention if tool.retention else None
-    return Limits(
-        earliest, now if tool.only == "past" else None, tool.longest.total_seconds() if tool.longest else None
-    )
+    # The words for a stay may include the day of leaving, which is no night.
+    spare = timedelta(days=any(isinstance(form, Bounds) and form.stay for form in forms_of(tool)))
+    longest = (tool.longest + spare).total_seconds() if tool.longest else None
+    return Limits(earliest, now if tool.only == "past" else None, longest)
