@@ -169,13 +169,10 @@ def _is_iana(name: str | None) -> bool:
 
 
 def holds(value: Value, instant: datetime) -> bool:
-    """Whether the person's time allows the instant. "At 9am" is an hour long, and still does not mean 9:59."""
+    """Whether the person's time allows the instant."""
     start = value.start
-    if start and is_moment(value):
-        if value.approximate:
-            return abs(instant - start) < ABOUT
-        if value.grain == "hour":
-            return start <= instant < start + SLACK
+    if start and is_moment(value) and value.approximate:
+        return abs(instant - start) < ABOUT
     if start and value.grain != "second":
         start = start.replace(second=0, microsecond=0)  # "in 20 minutes", for a model that knows no seconds
     if start is None:
