@@ -55,3 +55,11 @@ def test_only_a_repeat_has_occurrences():
 def test_a_daily_deadline_at_midnight_ends_its_day():
     value = repeat("every Friday by midnight")
     assert spelled([value.start, value.end]) == ["2026-10-23T00:00-04:00", "2026-10-24T00:00-04:00"]
+
+
+def test_limits_said_as_a_length_or_before_the_time_of_day():
+    assert len(repeat("every 15 minutes for the next 2 hours").occurrences(50)) == 8
+    assert spelled(repeat("daily until Thursday at 9am").occurrences(50)) == [
+        "2026-10-21T09:00-04:00",
+        "2026-10-22T09:00-04:00",
+    ]

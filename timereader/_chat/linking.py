@@ -176,10 +176,15 @@ def _following_up(text: str, mention: Said, earlier: tuple[Value, ...], zone: st
         if reading.follows_up:
             return _with_parts(mention, on_that_day)
         # A day that still lacks its time, or a message that is little but the time, may be meant so too.
-        if (last.grain == "day" and last.kind == "point") or len(text.strip()) - len(
-            reading.quote
-        ) <= _BARE_REPLY_SLACK:
+        is_bare = len(text.strip()) - len(reading.quote) <= _BARE_REPLY_SLACK
+        if is_bare or (last.grain == "day" and last.kind == "point"):
             return _with_parts(mention, p.OneOf((on_that_day, part)))
-    elif reading.follows_up and has_clock and count == 1 and last.kind != "repeat" and tree.size(part) == 1:
+    elif reading.follows_up and has_clock and count == 1 and last.kind != "repeat" and _is_a_plain_day(part):
         return _with_parts(mention, tree.within(part, p.ClockOf(p.Earlier())))
     return mention
+
+
+def _is_a_plain_day(part: p.Part) -> bool:
+    """A shift of the earlier time, such as "30 minutes later", has a time of day already."""
+    is_shift = any(isinstance(node, p.Shift) and isinstance(node.anchor, p.Earlier) for node in tree.walk(part))
+    return tree.size(part) == 1 and not is_shift

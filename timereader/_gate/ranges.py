@@ -12,7 +12,7 @@ from timereader._gate.forms import Bounds, Duration, Joined
 from timereader._gate.lengths import elapsed
 from timereader._gate.spelling import MOMENT, Span
 from timereader._gate.tool import limits_of
-from timereader._gate.windows import ABOUT, Match, WindowJudge, holds
+from timereader._gate.windows import ABOUT, Match, WindowJudge, is_edge
 from timereader._gate.wording import is_moment
 
 _LONGEST_UNSAID = timedelta(hours=12)
@@ -109,12 +109,12 @@ class RangeJudge(WindowJudge):
             opening = opening.model_copy(update={"start": spelling.floor(opening.start, "date", zone)})
         stop = closing.start if is_moment(closing) else closing.end
         if is_moment(closing) and not self.is_days:
-            is_closing = holds(closing, end) or holds(closing, end - MOMENT)
+            is_closing = is_edge(closing, end) or is_edge(closing, end - MOMENT)
         else:
             named = end - MOMENT if self.form.includes_end else end
             latest = spelling.ceiling(closing.end, self.form.spelling, zone)
             is_closing = spelling.floor(closing.start, self.form.spelling, zone) <= named and end <= latest
-        if not (holds(opening, start) and is_closing):
+        if not (is_edge(opening, start) and is_closing):
             return None
         value = first.value.model_copy(update={"kind": "span", "end": stop})
         wanted = first._replace(value=value, words=first.words and f"{first.words} … {last.words}")
@@ -140,7 +140,7 @@ class RangeJudge(WindowJudge):
             # "At 3pm" says when it starts; how long it lasts is the model's to say.
             if not (start and end and start < end < start + YEAR) or self._reaches_another(value, end):
                 return None
-            if not (holds(value, start) or self._looks_around(value, start, end)):
+            if not (is_edge(value, start) or self._looks_around(value, start, end)):
                 return None
             is_covered = outer.start and outer.end and start <= outer.start and end >= outer.end
             return Match(Span(start, end), "widened" if is_covered else "inside", wanted)

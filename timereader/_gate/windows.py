@@ -178,3 +178,10 @@ def holds(value: Value, instant: datetime) -> bool:
     if start is None:
         return value.end is None or instant <= value.end  # "by 5pm" allows 5pm
     return start <= instant and (value.end is None or instant < value.end)
+
+
+def is_edge(value: Value, instant: datetime) -> bool:
+    """Whether a range may start or end at the instant. One that ends "at 4pm" does not end at 4:45."""
+    if value.start and is_moment(value) and value.grain == "hour" and not value.approximate:
+        return value.start <= instant < value.start + SLACK
+    return holds(value, instant)

@@ -47,7 +47,9 @@ def of_recurrence(pieces: Sequence[p.Part], scene: Scene) -> list[Candidate]:
         key=lambda every: tree.UNIT_DAYS[every.unit],
     )
     days = _frequency(everies, scene)
-    rest = [piece for piece in pieces if not isinstance(piece, p.Every)]
+    rest: list[p.Part] = [piece for piece in pieces if not isinstance(piece, p.Every)]
+    if days.frequency in _BY_DAY and not any(map(tree.is_time_of_day, rest)):
+        rest = [each for piece in rest for each in _without_its_clock(piece)]
     times = [piece for piece in rest if tree.is_time_of_day(piece)]
     limits = [piece for piece in rest if piece not in times and not _add_days(days, piece, scene)]
     count = next((every.count for every in everies if every.count), None)
@@ -62,6 +64,15 @@ def of_recurrence(pieces: Sequence[p.Part], scene: Scene) -> list[Candidate]:
     if not found:
         raise Unresolvable("end_before_start")
     return found
+
+
+def _without_its_clock(piece: p.Part) -> list[p.Part]:
+    """In "daily until Friday at 9am" the 9am is each day's, not the limit's."""
+    said = tree.factors(piece.anchor) if isinstance(piece, p.Bound) else ()
+    clocks = [each for each in said if isinstance(each, p.Clock)]
+    if not isinstance(piece, p.Bound) or not clocks or len(said) != 2:
+        return [piece]
+    return [p.Bound(piece.side, next(each for each in said if each is not clocks[0])), clocks[0]]
 
 
 def _frequency(everies: list[p.Every], scene: Scene) -> _Days:
@@ -152,7 +163,7 @@ def _limits(pieces: Sequence[p.Part], now: datetime, scene: Scene) -> list[tuple
         options = scene.resolve(piece, scene)
         today = scene.midnight(scene.today)
         options = [each for each in options if (each.end or each.start or today) >= today] or options
-        is_start = tree.size(piece) <= 1 and not isinstance(piece, p.Bound | p.Range)
+        is_start = tree.size(piece) <= 1 and not isinstance(piece, p.Bound | p.Range | p.Stretch)
         found = [
             (each.start or low, high if is_start else each.end or high, both)
             for low, high, picks in found
