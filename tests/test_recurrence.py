@@ -63,3 +63,7 @@ def test_limits_said_as_a_length_or_before_the_time_of_day():
         "2026-10-21T09:00-04:00",
         "2026-10-22T09:00-04:00",
     ]
+
+
+def test_a_rule_that_can_never_occur_is_asked_about():
+    assert repeat("the first Monday of every month on Thursday") is None

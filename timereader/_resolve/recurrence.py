@@ -244,9 +244,10 @@ def _candidate(
 
 
 def _can_occur(days: _Days) -> bool:
-    """dateutil would search to the year 9999 for 30 February."""
+    """dateutil would search to the year 9999 for 30 February, or for a first Monday that is a Thursday."""
     months, dates = days.by.get("BYMONTH"), days.by.get("BYMONTHDAY")
-    if dates and any(code[0] in "-12345" for code in days.by.get("BYDAY", ())):
+    is_counted = [code not in _DAY_CODES for code in days.by.get("BYDAY", ())]
+    if any(is_counted) and (dates or not all(is_counted)):
         return False
     return not (months and dates) or any(
         units.add_months(date(2000, 1, 31), int(month) - 1).day >= int(day) for month in months for day in dates
