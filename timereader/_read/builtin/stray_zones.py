@@ -37,12 +37,22 @@ def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
     loose = [index for index, word in enumerate(words) if word in signs and index not in taken][:_MAX_SEARCHED]
     said = {index: _zone_around(index, taken, context) for index in loose}
     zones = " ".join(dict.fromkeys(filter(None, said.values())))[:100]
-    unknown = [
-        index
+    unknown = {
+        first: index + 1
         for index, zone in said.items()
-        if zone is None and index and index - 1 not in taken and context.tokens.quote(index - 1, index).istitle()
-    ]
+        if zone is None and (first := _name_before(index, context)) and taken.isdisjoint(range(first, index))
+    }
     return [_doubting(mention, zones, unknown, context) for mention in found]
+
+
+def _name_before(index: int, context: Context) -> int | None:
+    """Where a name before a word such as "time" starts: "Narnia time", "in Robin's time zone"."""
+    words = context.tokens.words
+    last = index - 1 - (index > 0 and words[index - 1] in _zone_words(context.grammar))
+    first = last - 2 if words[max(last - 1, 0) : last + 1] == ["'", "s"] else last
+    if first < 1 or not context.tokens.quote(first, first + 1).istitle():
+        return None
+    return first - ("IN" in context.grammar.symbols_of(words[first - 1]))
 
 
 def _zone_around(index: int, taken: set[int], context: Context) -> str | None:
@@ -59,12 +69,11 @@ def _zone_around(index: int, taken: set[int], context: Context) -> str | None:
     return None
 
 
-def _doubting(mention: Found, zones: str, unknown: list[int], context: Context) -> Found:
+def _doubting(mention: Found, zones: str, unknown: dict[int, int], context: Context) -> Found:
     part, quote = mention.part, context.tokens.quote
     if not tree.holds(part, p.Clock) or tree.holds(part, (p.Zoned, p.Unclear)):
         return mention
-    if mention.stop + 1 in unknown:  # "3pm Narnia time"
-        stop = mention.stop + 2
+    if stop := unknown.get(mention.stop):
         return Found(
             mention.first,
             stop,
