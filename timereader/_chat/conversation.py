@@ -14,7 +14,6 @@ from timereader._chat.settings import Settings, make_settings
 from timereader._chat.state import Message, State
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
-from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Clock, Turn, Value, Window
 from timereader._guard.clock import app_zone, read_now, turn_clock, ui_window
 from timereader._read.port import Reading, run_reader, run_reader_async
@@ -65,7 +64,7 @@ class Conversation:
         """Reads a new message. A question that was open is dropped."""
         refuse_unknown(unknown)
         clock, control = _clock(self._settings, self._state, text, now, zone), ui_window(window)
-        readings = run_reader(self._settings.reader, blank_stamps(text), self._settings.reader_info.locale)
+        readings = self._settings.read(text)
         return self._commit(_with_message(self._state, text, readings, clock, control))
 
     async def aread(
@@ -79,7 +78,7 @@ class Conversation:
         """`read`, for a reader that awaits a model."""
         refuse_unknown(unknown)
         clock, control = _clock(self._settings, self._state, text, now, zone), ui_window(window)
-        readings = await run_reader_async(self._settings.reader, blank_stamps(text), self._settings.reader_info.locale)
+        readings = await self._settings.aread(text)
         return self._commit(_with_message(self._state, text, readings, clock, control))
 
     def answer(self, reply: str, now: Instant | None = None, **unknown: Never) -> Turn:
@@ -155,7 +154,7 @@ def read(
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
     clock = _clock(settings, _FRESH, text, now, zone)
-    readings = run_reader(settings.reader, blank_stamps(text), settings.reader_info.locale)
+    readings = settings.read(text)
     return _lone_turn(settings, text, readings, clock)
 
 
@@ -172,7 +171,7 @@ async def aread(
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
     clock = _clock(settings, _FRESH, text, now, zone)
-    readings = await run_reader_async(settings.reader, blank_stamps(text), settings.reader_info.locale)
+    readings = await settings.aread(text)
     return _lone_turn(settings, text, readings, clock)
 
 

@@ -98,10 +98,9 @@ def _continuing(mention: Said, before: list[Said]) -> Said:
 
 def _says_more(part: p.Part, turn: float) -> bool:
     """Whether the part names a month or a year that a later, barer one leaves out."""
-    nodes = tree.walk(part)
-    if len(nodes) > _MAX_LINKED_PARTS or any(isinstance(node, p.Unclear | p.Every | p.OneOf) for node in nodes):
+    if not _is_small(part) or tree.holds(part, (p.Unclear, p.Every, p.OneOf)):
         return False
-    dates = (node for node in nodes if isinstance(node, p.Date | p.NumericDate) or _is_another_month(node))
+    dates = (node for node in tree.walk(part) if isinstance(node, p.Date | p.NumericDate) or _is_another_month(node))
     return any(
         (tree.cycle(node) or _FOREVER) > max(turn, 30) and (turn < 365 or not isinstance(node, p.Rel)) for node in dates
     )

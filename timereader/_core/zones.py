@@ -120,16 +120,22 @@ def distinct(names: list[str], now: datetime) -> list[str]:
     return list(groups.values())
 
 
+@cache
+def abbreviations() -> dict[str, list[tuple[str, str]]]:
+    """For letters such as PST, each zone meant, with the offset that the letters stand for if they fix one."""
+    listed = table("policy", "zones.toml")["abbreviations"]
+    return {letters: [entry.partition("@")[::2] for entry in entries] for letters, entries in listed.items()}
+
+
 def zones_meant(said: str) -> list[str]:
     """The zones that a name, abbreviation, offset or country code can mean, likeliest first.
 
     Several may be joined by spaces. The list is empty if one is unknown.
     """
-    conventions = table("policy", "zones.toml")
     found: list[str] = []
     for word in said.split():
-        if meanings := conventions["abbreviations"].get(word.upper()):
-            found += [meaning.partition("@")[0] for meaning in meanings]
+        if meanings := abbreviations().get(word.upper()):
+            found += [name for name, _ in meanings]
         elif match := _OFFSET.fullmatch(word):
             found.append(offset_name(load_zone(match[0]).utcoffset(None) or timedelta()))
         elif inside := country_zones(word.removeprefix(COUNTRY)):

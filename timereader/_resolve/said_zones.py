@@ -5,7 +5,6 @@ from datetime import timedelta
 
 from timereader import parts as p
 from timereader._core import tree, zones
-from timereader._core.data import table
 from timereader._resolve.candidate import Candidate, Picks, Scene, Unresolvable
 
 
@@ -26,10 +25,8 @@ def of_zoned(part: p.Zoned, scene: Scene) -> list[Candidate]:
 
 def _meanings(said: str, scene: Scene) -> list[tuple[str, str]]:
     """Each zone meant, with the offset that letters such as PST stand for. The person's own zone wins."""
-    listed = table("policy", "zones.toml")["abbreviations"].get(said.upper())
-    if listed:
-        meanings = [(name, offset) for name, _, offset in (entry.partition("@") for entry in listed)]
-    else:
+    meanings = zones.abbreviations().get(said.upper())
+    if not meanings:
         meanings = [(name, "") for name in zones.distinct(zones.zones_meant(said), scene.now)]
     if not meanings:
         raise Unresolvable("unknown_zone")
@@ -51,8 +48,8 @@ def _meanings(said: str, scene: Scene) -> list[tuple[str, str]]:
 
 def letter_offsets(said: str) -> set[timedelta | None]:
     """The offsets that letters such as PST stand for."""
-    listed = table("policy", "zones.toml")["abbreviations"].get(said.upper(), ())
-    return {zones.load_zone(entry.partition("@")[2]).utcoffset(None) for entry in listed if "@" in entry}
+    listed = zones.abbreviations().get(said.upper(), [])
+    return {zones.load_zone(offset).utcoffset(None) for _, offset in listed if offset}
 
 
 def _in_zone(part: p.Part, name: str, scene: Scene) -> list[Candidate]:

@@ -11,6 +11,7 @@ from timereader import parts as p
 from timereader._core import tree
 from timereader._core.data import table
 from timereader._core.limits import MAX_MENTIONS
+from timereader._core.zones import abbreviations
 from timereader._read.adapters.glosses import parts_of
 from timereader._read.adapters.lexicon import Lexicon, is_short
 from timereader._read.adapters.library import UNITS, WEEKDAYS
@@ -103,7 +104,7 @@ class Scan:
             self._spend(match[0])
             return token._replace(part=_as_everywhere(match["iso"]), is_iso=True)
         typed = self._text[slice(*self._span(*match.span()))]
-        if match["zone"] or typed in table("policy", "zones.toml")["abbreviations"] or match[0] in ("utc", "gmt"):
+        if match["zone"] or typed in abbreviations() or match[0] in ("utc", "gmt"):
             self._spend(typed)
             zoned = _as_everywhere(f"15:00 {typed}")
             return token._replace(part=p.Zoned(p.Now(), zoned.zone) if isinstance(zoned, p.Zoned) else None)

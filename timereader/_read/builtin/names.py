@@ -5,8 +5,7 @@ from typing import Any
 
 import babel
 
-from timereader._core.data import table
-from timereader._core.zones import COUNTRY, current_name, places, zone_names
+from timereader._core.zones import COUNTRY, abbreviations, current_name, places, zone_names
 from timereader._read.builtin.notation import Line
 
 
@@ -32,7 +31,7 @@ def calendar_names(settings: dict[str, Any]) -> Iterator[Line]:
 
 def zone_abbreviations() -> Iterator[Line]:
     """Only in capitals: "ist", "est" and "eat" are words. A language lists the ones it takes in any case."""
-    for letters in table("policy", "zones.toml")["abbreviations"]:
+    for letters in abbreviations():
         yield Line("zone", f"{letters} [upper]", repr(letters), "policy/zones.toml")
 
 
