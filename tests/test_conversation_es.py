@@ -1,6 +1,7 @@
 """Whole conversations in Spanish."""
 
 import pytest
+from talking import open_question
 
 import timereader
 
@@ -8,9 +9,7 @@ NOW = "2026-06-10T16:00:00+02:00"
 
 
 def answered(text, reply, zone="Europe/Madrid"):
-    chat = timereader.Conversation(zone=zone, locale="es-ES")
-    assert chat.read(text, now=NOW).status == "ask"
-    return chat.answer(reply, now=NOW)
+    return open_question(text, zone, locale="es-ES", now=NOW).answer(reply, now=NOW)
 
 
 def start_of(turn):

@@ -1,6 +1,7 @@
 """Whole conversations in Italian."""
 
 import pytest
+from talking import open_question, settled_start
 
 import timereader
 
@@ -8,14 +9,11 @@ NOW = "2026-06-10T10:00:00+02:00"
 
 
 def start_of(turn):
-    assert turn.status == "resolved"
-    return turn.mentions[0].value.start.isoformat(timespec="minutes")
+    return settled_start(turn).isoformat(timespec="minutes")
 
 
 def asked(text, zone="Europe/Rome"):
-    chat = timereader.Conversation(zone=zone, locale="it-IT")
-    assert chat.read(text, now=NOW).status == "ask"
-    return chat
+    return open_question(text, zone, locale="it-IT", now=NOW)
 
 
 def test_from_unknown_zone_to_settled_time():

@@ -1,6 +1,7 @@
 """Conversations held wholly in Dutch."""
 
 import pytest
+from talking import open_question, settled_start
 
 import timereader
 
@@ -8,14 +9,11 @@ NOW = "2026-06-10T10:00:00+02:00"
 
 
 def asked(text, zone="Europe/Amsterdam"):
-    chat = timereader.Conversation(zone=zone, locale="nl-NL")
-    assert chat.read(text, now=NOW).status == "ask"
-    return chat
+    return open_question(text, zone, locale="nl-NL", now=NOW)
 
 
 def start_of(turn):
-    assert turn.status == "resolved"
-    return f"{turn.mentions[0].value.start:%Y-%m-%d %H:%M}"
+    return f"{settled_start(turn):%Y-%m-%d %H:%M}"
 
 
 def test_from_unknown_zone_to_settled_time():

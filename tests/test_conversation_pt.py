@@ -1,6 +1,7 @@
 """Whole conversations in Portuguese."""
 
 import pytest
+from talking import open_question
 
 import timereader
 
@@ -8,9 +9,7 @@ NOW = "2026-06-10T10:00:00-03:00"
 
 
 def answered(text, reply, zone="America/Sao_Paulo"):
-    chat = timereader.Conversation(zone=zone, locale="pt-BR")
-    assert chat.read(text, now=NOW).status == "ask"
-    return chat.answer(reply, now=NOW)
+    return open_question(text, zone, locale="pt-BR", now=NOW).answer(reply, now=NOW)
 
 
 def start_of(turn):
