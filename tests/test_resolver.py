@@ -354,6 +354,7 @@ REFERENCES = [
     (EARLIER, "2026-07-15 15:00"),
     (p.Shift(EARLIER, HOUR), "2026-07-15 16:00"),
     (p.Shift(EARLIER, DAY, -1), "2026-07-14 15:00"),
+    (p.Preceding(p.Enclosing("month", EARLIER)), "2026-06-01..2026-07-01"),
     (both(TOMORROW, p.ClockOf(EARLIER)), "2026-06-11 15:00"),
     (both(p.Rel("week", 1), p.ClockOf(EARLIER)), "2026-07-22 15:00"),
 ]

@@ -56,7 +56,7 @@ def test_state_does_not_grow():
         chat.answer("what?")
         chat.answer("pm")
         sizes.append(len(chat.dumps()))
-    assert len(set(sizes[1:])) == 1
+    assert sizes[-1] - sizes[1] < 20  # the digits of its counters
 
 
 def test_a_version_1_conversation_opens_whole():
@@ -74,7 +74,7 @@ def test_a_version_1_conversation_opens_whole():
         ("[" * 100_000, "damaged"),
         (None, "must be the text"),
         (" " * 4_000_001, "the limit is 4,000,000"),
-        (json.dumps(json.loads(VERSION_1) | {"version": 2}), "version 2, newer"),
+        (json.dumps(json.loads(VERSION_1) | {"version": 3}), "version 3, newer"),
         (json.dumps(json.loads(VERSION_1) | {"locale": ["e"]}), "damaged: locale"),
         (VERSION_1.replace("Europe/Lisbon", "../../etc/passwd"), "unknown zone"),
         (VERSION_1.replace('"hour":7', '"hour":70'), "damaged: .*hour"),

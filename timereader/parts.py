@@ -12,9 +12,9 @@ from pydantic import ConfigDict, Field
 
 __all__ = [
     "Approx", "Bound", "Clock", "ClockOf", "Date", "DayPart", "Duration", "Earlier", "Enclosing",
-    "Every", "Named", "Now", "Nth", "Numbered", "NumericDate", "OneOf", "Part", "Portion", "Range",
-    "Rel", "Several", "Shift", "Step", "Stretch", "Unclear", "Unit", "Weekday", "Weekend", "Within",
-    "Zoned",
+    "Every", "Named", "Now", "Nth", "Numbered", "NumericDate", "OneOf", "Part", "Portion", "Preceding",
+    "Range", "Rel", "Several", "Shift", "Step", "Stretch", "Unclear", "Unit", "Weekday", "Weekend",
+    "Within", "Zoned",
 ]  # fmt: skip
 
 Unit = Literal[
@@ -173,6 +173,14 @@ class Enclosing(_Node):
 
 
 @dataclass(frozen=True, slots=True)
+class Preceding(_Node):
+    """The window of the same length just before another: "the previous period" is Preceding(Earlier())."""
+
+    of: Part
+    type: Literal["preceding"] = _tag("preceding")
+
+
+@dataclass(frozen=True, slots=True)
 class ClockOf(_Node):
     """Another time's time of day: "the same time" is ClockOf(Earlier())."""
 
@@ -300,6 +308,6 @@ class Unclear(_Node):
 Part = Annotated[
     Now | Earlier | Date | NumericDate | Weekday | Weekend | Clock | DayPart | Named | Numbered | Rel | Step
     | Nth | Portion | Enclosing | ClockOf | Duration | Shift | Stretch | Range | Bound | Within | Every
-    | Several | OneOf | Zoned | Approx | Unclear,
+    | Several | OneOf | Zoned | Approx | Unclear | Preceding,
     Field(discriminator="type"),
 ]  # fmt: skip

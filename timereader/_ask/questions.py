@@ -48,6 +48,13 @@ def zone_question(code: str, options: tuple[str, ...], quote: str, now: datetime
     )
 
 
+def insisted_question(label: str, voice: Voice) -> Question:
+    """About a time that a model sent again after the gate had turned it back."""
+    choices = _choices([voice.say("label.yes"), voice.say("label.no")])
+    question = voice.say("ask.insisted", time=label)
+    return Question(Ask(about="insisted", code="ask.insisted", question=question, choices=choices), [])
+
+
 def time_question(index: int, said: Said, outcome: Outcome, zone: str, voice: Voice) -> Question:
     found = outcome.candidates
     values = {"quote": shown(said.words or said.reading.quote)}

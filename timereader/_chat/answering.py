@@ -4,23 +4,50 @@ from dataclasses import replace
 from datetime import datetime
 
 from timereader._ask.new_times import new_time
-from timereader._ask.replies import Cancelled, Refused
+from timereader._ask.replies import Cancelled, Refused, named_choice
 from timereader._ask.time_answers import Taken, judge_time, merged
 from timereader._ask.zone_answers import judge_zone
-from timereader._chat.evaluation import evaluate, scene_for
-from timereader._chat.linking import following_its_time
+from timereader._chat.evaluation import ears_of, evaluate, scene_for
+from timereader._chat.messages import Steps, referents, with_message
 from timereader._chat.settings import Settings
-from timereader._chat.state import Message, State
+from timereader._chat.state import Insisted, Message, State
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
-from timereader._core.turn import Answer
+from timereader._core.turn import Answer, Turn
 from timereader._guard.clock import read_now, turn_clock
+from timereader._ledger import updates
+from timereader._ledger.ears import Moment
+from timereader._ledger.linking import following_its_time
 from timereader._read.builtin.replies import TIME_REPLIES, ZONE_REPLIES, hear
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
 
 _MAX_RECORDED_REPLY = 200
 _MAX_RECORDED_ANSWERS = 50
+
+
+def answered(settings: Settings, state: State, reply: str, now: datetime | str | None) -> Steps[tuple[State, Turn]]:
+    answering = Answering(settings, state, reply, now)
+    judged = answering.judge()
+    assert state.message
+    if judged is None and state.message.insisted:
+        # Asked whether a time is right, the person named another.
+        return (yield from with_message(settings, state, reply, Moment(state.message.clock), None, is_observed=True))
+    after = after_answer(settings, state, judged or answering.take((yield answering.reply)))
+    assert after.message
+    return after, evaluate(settings, after, after.message).turn
+
+
+def after_answer(settings: Settings, before: State, state: State) -> State:
+    """The state with its ledger brought in line with its message."""
+    old, message = before.message, state.message
+    assert old and message
+    turn, outcomes, _ = evaluate(settings, state, message)
+    ledger = updates.with_zone(state.ledger, ears_of(settings, state), message.clock)
+    if outcomes and len(old.said) == len(message.said):
+        ledger = updates.answered(ledger, zip(message.entry_ids, old.said, message.said, outcomes, strict=False))
+    message = replace(message, put="fresh") if message.put == "passed_over" else message
+    return replace(state, ledger=ledger, message=message, settled=referents(turn, message) or state.settled)
 
 
 class Answering:
@@ -39,10 +66,24 @@ class Answering:
         self._heard = hear(self.reply, settings.locales, tuple(settings.policy.names), wanted)
         self._scene = scene_for(settings, state, self._message)
 
+    @property
+    def is_understood(self) -> bool:
+        """Whether every word of the reply is one that an answer may have."""
+        return not self._heard.unheard and bool(self._heard.stretches)
+
+    @property
+    def describes(self) -> bool:
+        """Whether the reply says what it means, as "in the evening" does and "2" or "yes" do not."""
+        heard = self._heard
+        is_bare = heard.meanings("reply_choice") or {"yes", "no", "cancel"}.intersection(heard.meanings("reply_word"))
+        return not is_bare and self._question.ask.about != "unreadable"
+
     def judge(self) -> State | None:
         """The state after a reply that picks, declines or is refused; None if it may be a new time."""
         index = self._question.ask.mention
         try:
+            if self._message.insisted:
+                return self._with_verdict(self._message.insisted)
             if index is None:
                 return None if self._heard.meanings("mention") else self._with_zone(self._message.said)
             said, outcome = self._message.said[index], self._outcomes[index]
@@ -75,8 +116,23 @@ class Answering:
         except Cancelled:
             return self._cancelled()
 
+    def _with_verdict(self, time: Insisted) -> State | None:
+        words, choice = set(self._heard.meanings("reply_word")), named_choice(self.reply, self._question.ask.choices)
+        if choice is None and self._heard.meanings("reply_time"):
+            return None
+        is_yes = choice == 0 or (choice is None and words - {"idle"} == {"yes"} and not self._heard.unheard)
+        if not is_yes and choice is None and words.isdisjoint(("no", "not", "cancel")):
+            raise Refused("not_understood")
+        ledger = updates.with_verdict(
+            self._state.ledger, is_yes, time.digest, self._message.clock, time.label, time.value, time.facets
+        )
+        return replace(self._state, ledger=ledger, message=replace(self._recorded(), insisted=None))
+
     def _cancelled(self) -> State:
-        return replace(self._state, message=replace(self._recorded(), said=(), zone_options=()))
+        ledger = updates.withdrawn(self._state.ledger, self._message.entry_ids)
+        return replace(
+            self._state, ledger=ledger, message=replace(self._recorded(), said=(), zone_options=(), entry_ids=())
+        )
 
     def _refusing(self, refusal: Refused) -> State:
         return replace(self._state, message=replace(self._message, refused=refusal.args[0]))

@@ -1,33 +1,39 @@
-"""The two ways in: `read` for one message, and `Conversation` for questions and answers."""
+"""The ways in: `read` for one message, `Conversation` for a whole chat, and `check` for a tool call."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Never, Self
 
 from timereader._ask.catalog import Messages
 from timereader._chat import saving
-from timereader._chat.answering import Answering
-from timereader._chat.evaluation import empty_turn, evaluate
-from timereader._chat.linking import linked
+from timereader._chat.answering import answered
+from timereader._chat.checking import checked
+from timereader._chat.evaluation import evaluate
+from timereader._chat.history import events_of
+from timereader._chat.messages import Result, Steps, lone_turn, with_message
 from timereader._chat.settings import Settings, make_settings
-from timereader._chat.state import Message, State
+from timereader._chat.state import State
+from timereader._chat.turns import heard, replayed
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
-from timereader._core.turn import Clock, Turn, Value, Window
+from timereader._core.turn import Turn, Window
+from timereader._gate import wording
+from timereader._gate.decision import Decision
 from timereader._guard.clock import app_zone, read_now, turn_clock, ui_window
-from timereader._read.port import Reading, run_reader, run_reader_async
+from timereader._ledger.ears import Moment
+from timereader._ledger.entries import Time, shown
+from timereader._read.port import run_reader, run_reader_async
 from timereader._read.selection import ReaderChoice
+from timereader._schema.tool import Tool
 from timereader._settle.policy import Policy
 
 Instant = datetime | str
 WindowInput = Window | tuple[Instant | None, Instant | None] | dict[str, Any]
-_MAX_REMEMBERED = 4
 _FRESH = State()
 
 
 class Conversation:
-    """One person's chat: it remembers their zone, the last settled time and any open question.
+    """One person's chat: it remembers their zone, the times that were said, and any open question.
 
     `zone` is a fallback for turns that bring none. A call that raises leaves the state as it was.
     """
@@ -47,11 +53,70 @@ class Conversation:
         self._settings = make_settings(zone, locale, policy, reader, messages)
         self._state = _FRESH
 
+    @classmethod
+    def from_messages(
+        cls,
+        messages: Iterable[Any],
+        zone: str | None = None,
+        locale: str | Sequence[str] = "en",
+        policy: str | Policy = "careful",
+        reader: ReaderChoice = None,
+        sentences: Messages | None = None,
+        now: Instant | None = None,
+        **unknown: Never,
+    ) -> Self:
+        """A conversation that has heard an OpenAI or Anthropic history. `sentences` are the constructor's `messages`.
+
+        A message's send time is its stamp or its `timestamp`. `now` is that of the person's last message.
+        """
+        chat = cls(zone, locale, policy, reader, sentences, **unknown)
+        events = list(events_of(messages))
+        last = max((index for index, each in enumerate(events) if each.role == "user"), default=None)
+        if now is not None and last is not None and events[last].sent is None:
+            events[last] = events[last]._replace(sent=read_now(now)[0])
+        chat._state = _finished(chat._settings, replayed(chat._settings, chat._state, events, None))
+        return chat
+
     @property
     def turn(self) -> Turn | None:
-        """The latest turn, with any open question; None before the first message."""
+        """The person's latest turn, with any open question; None before their first message."""
         message = self._state.message
         return evaluate(self._settings, self._state, message).turn if message else None
+
+    @property
+    def times(self) -> tuple[Time, ...]:
+        """The ledger: the times that were heard, oldest first."""
+        return tuple(map(shown, self._state.ledger.entries))
+
+    def observe(
+        self,
+        role: str,
+        content: Any,
+        now: Instant | None = None,
+        zone: str | None = None,
+        tool: str | None = None,
+        window: WindowInput | None = None,
+        **unknown: Never,
+    ) -> Turn:
+        """Hears one turn of the "user", the "assistant" or a "tool". The person's may answer the open question."""
+        refuse_unknown(unknown)
+        return advance(self, heard(self._settings, self._state, role, content, now, zone, tool, ui_window(window)))
+
+    async def aobserve(
+        self,
+        role: str,
+        content: Any,
+        now: Instant | None = None,
+        zone: str | None = None,
+        tool: str | None = None,
+        window: WindowInput | None = None,
+        **unknown: Never,
+    ) -> Turn:
+        """`observe`, for a reader that awaits a model."""
+        refuse_unknown(unknown)
+        return await advance_async(
+            self, heard(self._settings, self._state, role, content, now, zone, tool, ui_window(window))
+        )
 
     def read(
         self,
@@ -61,11 +126,10 @@ class Conversation:
         window: WindowInput | None = None,
         **unknown: Never,
     ) -> Turn:
-        """Reads a new message. A question that was open is dropped."""
+        """Reads a new message. A question that was open is put again only if a tool call needs its time."""
         refuse_unknown(unknown)
-        clock, control = _clock(self._settings, self._state, text, now, zone), ui_window(window)
-        readings = self._settings.read(text)
-        return self._commit(_with_message(self._state, text, readings, clock, control))
+        moment = _moment(self._settings, self._state, text, now, zone)
+        return advance(self, with_message(self._settings, self._state, text, moment, ui_window(window)))
 
     async def aread(
         self,
@@ -77,25 +141,18 @@ class Conversation:
     ) -> Turn:
         """`read`, for a reader that awaits a model."""
         refuse_unknown(unknown)
-        clock, control = _clock(self._settings, self._state, text, now, zone), ui_window(window)
-        readings = await self._settings.aread(text)
-        return self._commit(_with_message(self._state, text, readings, clock, control))
+        moment = _moment(self._settings, self._state, text, now, zone)
+        return await advance_async(self, with_message(self._settings, self._state, text, moment, ui_window(window)))
 
     def answer(self, reply: str, now: Instant | None = None, **unknown: Never) -> Turn:
         """Answers the open question, in the person's own words or with a choice's id."""
         refuse_unknown(unknown)
-        answering = Answering(self._settings, self._state, reply, now)
-        reader, locale = self._settings.reader, self._settings.reader_info.locale
-        return self._commit(answering.judge() or answering.take(run_reader(reader, answering.reply, locale)))
+        return advance(self, answered(self._settings, self._state, reply, now))
 
     async def aanswer(self, reply: str, now: Instant | None = None, **unknown: Never) -> Turn:
         """`answer`, for a reader that awaits a model."""
         refuse_unknown(unknown)
-        answering = Answering(self._settings, self._state, reply, now)
-        reader, locale = self._settings.reader, self._settings.reader_info.locale
-        return self._commit(
-            answering.judge() or answering.take(await run_reader_async(reader, answering.reply, locale))
-        )
+        return await advance_async(self, answered(self._settings, self._state, reply, now))
 
     def dumps(self) -> str:
         """The conversation as versioned JSON text, open question included."""
@@ -109,36 +166,72 @@ class Conversation:
         chat._settings, chat._state = saving.load(saved, reader)
         return chat
 
-    def _commit(self, state: State) -> Turn:
-        assert state.message
-        turn = evaluate(self._settings, state, state.message).turn
-        settled = _referents(turn, state.message)
-        self._state = replace(state, settled=settled) if settled else state
-        return turn
+
+def _finished(settings: Settings, steps: Steps[Result]) -> Result:
+    try:
+        text = next(steps)
+        while True:
+            text = steps.send(run_reader(settings.reader, text, settings.reader_info.locale))
+    except StopIteration as stop:
+        return stop.value  # type: ignore[no-any-return]
 
 
-def _clock(settings: Settings, state: State, text: str, now: Instant | None, zone: str | None) -> Clock:
+async def _afinished(settings: Settings, steps: Steps[Result]) -> Result:
+    try:
+        text = next(steps)
+        while True:
+            text = steps.send(await run_reader_async(settings.reader, text, settings.reader_info.locale))
+    except StopIteration as stop:
+        return stop.value  # type: ignore[no-any-return]
+
+
+def _moment(settings: Settings, state: State, text: str, now: Instant | None, zone: str | None) -> Moment:
     check_text(text)
-    return turn_clock(*read_now(now), app_zone(zone), settings.zone, state.answered_zone)
+    return Moment(turn_clock(*read_now(now), app_zone(zone), settings.zone, state.answered_zone))
 
 
-def _with_message(state: State, text: str, readings: list[Reading], clock: Clock, window: Window | None) -> State:
-    earlier = state.settled
-    if window:
-        edges = [edge.astimezone(clock.now.tzinfo) for edge in (window.start, window.end) if edge]
-        is_days = not any(edge.hour or edge.minute or edge.second for edge in edges)
-        earlier = (Value(kind="span", start=window.start, end=window.end, grain="day" if is_days else "minute"),)
-    message = Message(clock, linked(text, readings, earlier, clock.zone), earlier, window)
-    return State(state.answered_zone, state.is_zone_an_offset, state.date_order, earlier, message)
+def advance(chat: Conversation, steps: Steps[tuple[State, Result]]) -> Result:
+    """Runs work that needs the reader, and keeps the state that it ends in."""
+    chat._state, result = _finished(chat._settings, steps)
+    return result
 
 
-def _referents(turn: Turn, message: Message) -> tuple[Value, ...]:
-    """What a later "that day" may mean. A day that was lent to a time of day counts once, with its time."""
-    if turn.status != "resolved":
-        return ()
-    lent = {said.day_from for said in message.said}
-    values = (mention.value for mention in turn.mentions if mention.quote not in lent)
-    return tuple(dict.fromkeys(value for value in values if value and value.kind != "duration"))[-_MAX_REMEMBERED:]
+async def advance_async(chat: Conversation, steps: Steps[tuple[State, Result]]) -> Result:
+    chat._state, result = await _afinished(chat._settings, steps)
+    return result
+
+
+def inside(chat: Conversation) -> tuple[Settings, State]:
+    """For the library's own stages, which are pure functions of these two."""
+    if not isinstance(chat, Conversation):
+        raise ValueError(f"chat must be a Conversation, not {type(chat).__name__}")
+    return chat._settings, chat._state
+
+
+def check(
+    chat: Conversation,
+    tool: Tool,
+    arguments: Mapping[str, Any] | str,
+    now: Instant | None = None,
+    log_only: bool = False,
+    **unknown: Never,
+) -> Decision:
+    """Decides one tool call. After "ask", pass the reply to `chat.observe` and check the same call again.
+
+    `arguments` are a mapping or JSON text. `now` is the moment of the call, by default the system clock's.
+    With `log_only` every call runs untouched, and `decision.would` is what would have happened.
+    """
+    refuse_unknown(unknown)
+    state, decision = checked(*inside(chat), tool, arguments, now, log_only)
+    chat._state = state
+    return decision
+
+
+def note(chat: Conversation) -> str:
+    """One line on what is settled and what is open, to append to the user turn; empty if there is no time."""
+    if inside(chat)[1].message is None:
+        raise ValueError("the conversation has no message yet; pass the person's message to chat.observe() first")
+    return wording.note(chat.turn)
 
 
 def read(
@@ -153,9 +246,7 @@ def read(
     """Reads one message. To take the answer to its question, use a Conversation."""
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
-    clock = _clock(settings, _FRESH, text, now, zone)
-    readings = settings.read(text)
-    return _lone_turn(settings, text, readings, clock)
+    return _finished(settings, lone_turn(settings, text, _moment(settings, _FRESH, text, now, zone)))
 
 
 async def aread(
@@ -170,14 +261,4 @@ async def aread(
     """`read`, for a reader that awaits a model."""
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
-    clock = _clock(settings, _FRESH, text, now, zone)
-    readings = await settings.aread(text)
-    return _lone_turn(settings, text, readings, clock)
-
-
-def _lone_turn(settings: Settings, text: str, readings: list[Reading], clock: Clock) -> Turn:
-    if not readings:
-        return empty_turn(settings, clock)
-    # A lone message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
-    said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
-    return evaluate(settings, _FRESH, Message(clock, said)).turn
+    return await _afinished(settings, lone_turn(settings, text, _moment(settings, _FRESH, text, now, zone)))

@@ -3,26 +3,23 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from timereader._ask.questions import Question, time_question, zone_question
+from timereader._ask.questions import Question, insisted_question, time_question, zone_question
 from timereader._ask.zone_answers import offset_holds
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
 from timereader._core.turn import (
-    CLOCK_GRAINS,
     Answer,
     Clock,
     Mention,
     Refusal,
     Turn,
-    Value,
     Window,
     new_mention,
     new_turn,
 )
-from timereader._core.zones import load_zone
 from timereader._guard.zone_guard import needs_zone
-from timereader._resolve.candidate import Candidate, Scene
-from timereader._resolve.resolver import resolve
+from timereader._ledger.ears import Ears
+from timereader._resolve.candidate import Scene
 from timereader._settle.outcome import Outcome, Said, outcome_of
 
 
@@ -34,18 +31,12 @@ class Evaluation(NamedTuple):
     question: Question | None = None
 
 
+def ears_of(settings: Settings, state: State) -> Ears:
+    return Ears(settings.locales, settings.policy, state.date_order)
+
+
 def scene_for(settings: Settings, state: State, message: Message, tense: str | None = None) -> Scene:
-    now, home = message.clock.now, message.clock.zone
-    earlier = tuple(map(_as_candidate, message.earlier))
-    return Scene(
-        now, now.date(), home or "UTC", load_zone(home or "UTC"), home, settings.locales[0], settings.policy,
-        resolve, tense, earlier, state.date_order,
-    )  # fmt: skip
-
-
-def _as_candidate(value: Value) -> Candidate:
-    is_clock = value.kind == "point" and value.grain in CLOCK_GRAINS
-    return Candidate(value.start, value.end, value.grain, {}, value.kind, value.start if is_clock else None)
+    return ears_of(settings, state).scene(message.clock, tense, message.earlier)
 
 
 def empty_turn(
@@ -55,6 +46,14 @@ def empty_turn(
 
 
 def evaluate(settings: Settings, state: State, message: Message) -> Evaluation:
+    evaluation = _of_its_words(settings, state, message)
+    if message.insisted is None:
+        return evaluation
+    question = insisted_question(message.insisted.label, settings.voice)
+    return Evaluation(_turn(settings, message, evaluation.turn.mentions, question), evaluation.outcomes, question)
+
+
+def _of_its_words(settings: Settings, state: State, message: Message) -> Evaluation:
     clock, said = message.clock, message.said
     if not said:
         return Evaluation(empty_turn(settings, clock, message.answers, message.window), [])
@@ -78,6 +77,7 @@ def evaluate(settings: Settings, state: State, message: Message) -> Evaluation:
         # Of mentions that share their answers, the one with the most open settles the most.
         group = [index for index in unsettled if said[index].group == said[unsettled[0]].group]
         index = max(group, key=lambda index: len(outcomes[index].candidates))
+        index = message.focus if message.focus in unsettled else index
         question = time_question(index, said[index], outcomes[index], clock.zone or "UTC", settings.voice)
     return Evaluation(_turn(settings, message, tuple(mentions), question), outcomes, question)
 

@@ -1,24 +1,29 @@
 """Saved conversations: versioned JSON text."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, ClassVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from timereader._chat.evaluation import ears_of, evaluate
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.state import State
 from timereader._core.errors import describe
 from timereader._core.instant import parse_instant
 from timereader._core.limits import MAX_MENTIONS, MAX_SAVED_STATE
+from timereader._core.turn import CLOCK_GRAINS, Value
 from timereader._core.zones import is_zone
+from timereader._ledger.ears import Moment
+from timereader._ledger.entries import Entry, Facet, Ledger
+from timereader._ledger.person import Hearing
 from timereader._read.port import parts_fault
 from timereader._read.selection import ReaderChoice
 from timereader._settle.policy import Policy
 
 _FORMAT = "timereader.conversation"
-_VERSION = 1
+_VERSION = 2
 _MAX_LINKED_PARTS = 2000
 
 
@@ -51,10 +56,24 @@ def dump(settings: Settings, state: State) -> str:
         dict(settings.voice.overrides), state,
     )  # fmt: skip
     # json escapes the lone surrogates that a person's text can hold; pydantic's own writer refuses them.
-    text = json.dumps(_adapter().dump_python(saved), default=lambda time: time.isoformat(), separators=(",", ":"))
+    fields = _adapter().dump_python(saved)
+    fields["state"]["ledger"] = _without_defaults(fields["state"]["ledger"])
+    text = json.dumps(fields, default=lambda time: time.isoformat(), separators=(",", ":"))
     if len(text) > MAX_SAVED_STATE:
         raise ValueError(f"the state has {len(text):,} characters; the limit is {MAX_SAVED_STATE:,}")
     return text
+
+
+def _without_defaults(fields: Any) -> Any:
+    """The ledger's fields default to nothing or False, but for a zone's `stated`."""
+    if isinstance(fields, dict):
+        kept = (
+            (key, each)
+            for key, each in fields.items()
+            if key == "stated" or not (each is None or each is False or each == ())
+        )
+        return {key: _without_defaults(each) for key, each in kept}
+    return list(map(_without_defaults, fields)) if isinstance(fields, tuple | list) else fields
 
 
 def load(text: object, reader: ReaderChoice) -> tuple[Settings, State]:
@@ -74,7 +93,44 @@ def load(text: object, reader: ReaderChoice) -> tuple[Settings, State]:
         raise ValueError(f"saved state is damaged: {error}") from None
     if reader is not None:
         settings = make_settings(saved.zone, saved.locale, policy, reader, saved.messages)
-    return settings, saved.state
+    return settings, saved.state if saved.version == _VERSION else _with_a_ledger(settings, saved.state)
+
+
+def _with_a_ledger(settings: Settings, state: State) -> State:
+    """Version 1 had only the latest message and the times that it may refer to."""
+    message, ears = state.message, ears_of(settings, state)
+    if message is None:
+        return state
+    clock, earlier = message.clock, () if message.window else message.earlier
+    entries = [
+        Entry(
+            number,
+            1,
+            "user",
+            "",
+            clock.now,
+            clock.zone,
+            (value,),
+            _facets(value),
+            "said",
+            1,
+            traits=("loose",) if value.kind == "span" else (),
+        )
+        for number, value in enumerate(earlier)
+    ]
+    ledger = Ledger(tuple(entries), turn=1, next_id=len(entries))
+    said = tuple(each for each in message.said if each.group >= 0)
+    # Its text was not kept, so each mention stands alone, as a reply that takes the place of what came before.
+    readings = [replace(each.reading, start=0) for each in said]
+    hearing = Hearing(ledger, ears, Moment(clock), "", readings)
+    outcomes = evaluate(settings, state, replace(message, limits=None)).outcomes
+    ledger, ids = hearing.heard(said, outcomes, message.earlier[0] if message.window and message.earlier else None)
+    return replace(state, ledger=ledger, message=replace(message, entry_ids=ids))
+
+
+def _facets(value: Value) -> tuple[Facet, ...]:
+    facets: tuple[Facet, ...] = ("day", "clock") if value.grain in CLOCK_GRAINS else ("day",)
+    return (*facets, "repeat") if value.rrule else facets
 
 
 def _fields(text: object) -> dict[str, Any]:
@@ -91,7 +147,7 @@ def _fields(text: object) -> dict[str, Any]:
     version = fields.get("version")
     if isinstance(version, int) and version > _VERSION:
         raise ValueError(f"saved state has version {version}, newer than this release's {_VERSION}; upgrade timereader")
-    if version != _VERSION:
+    if version not in (1, _VERSION):
         raise ValueError(f"saved state is damaged: its version is {version!r:.40}")
     return fields
 

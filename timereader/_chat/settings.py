@@ -6,10 +6,9 @@ from functools import lru_cache
 
 from timereader._ask.catalog import Messages, Voice, checked_overrides
 from timereader._core.locale import Locale, parse_locales
-from timereader._core.stamps import blank_stamps
 from timereader._core.turn import ReaderInfo
 from timereader._guard.clock import app_zone
-from timereader._read.port import Reader, Reading, reader_info, run_reader, run_reader_async
+from timereader._read.port import Reader, reader_info
 from timereader._read.selection import ReaderChoice, choose_reader, saved_name
 from timereader._settle.policy import Policy, as_policy
 
@@ -23,13 +22,6 @@ class Settings:
     reader_name: str | list[str] | None
     reader_info: ReaderInfo
     voice: Voice
-
-    def read(self, text: str) -> list[Reading]:
-        """A message's readings. No reader sees its stamps."""
-        return run_reader(self.reader, blank_stamps(text), self.reader_info.locale)
-
-    async def aread(self, text: str) -> list[Reading]:
-        return await run_reader_async(self.reader, blank_stamps(text), self.reader_info.locale)
 
 
 def make_settings(

@@ -1,18 +1,36 @@
-"""All that a conversation remembers. It holds one turn at most, so it does not grow."""
+"""All that a conversation remembers: the person's latest message, and the ledger."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from pydantic import ConfigDict
 
 from timereader._ask.replies import RefusalCode
 from timereader._core.turn import Answer, Clock, Value, Window
+from timereader._ledger.entries import Facet, Ledger
 from timereader._settle.outcome import Limits, Said
+
+
+@dataclass(frozen=True, slots=True)
+class Insisted:
+    """A time that a model sent twice against what was said, while the person is being asked about it."""
+
+    __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
+
+    digest: str
+    label: str
+    value: Value | None = None
+    facets: tuple[Facet, ...] = ()
 
 
 @dataclass(slots=True)
 class Message:
-    """The latest message, as read. Its clock is frozen, and `earlier` is what its words may refer to."""
+    """The latest message, as read. Its clock is frozen, and `earlier` is what its words may refer to.
+
+    `entry_ids` are its mentions' entries in the ledger, and `focus` is the mention that a call waits on. `put` says
+    how its question may have reached the person: the gate asked it, or nobody has spoken since, or it was passed over.
+    `instead` is what the person said in place of an answer while a call waited, until the model has been told.
+    """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
 
@@ -24,11 +42,19 @@ class Message:
     zone_options: tuple[str, ...] = ()
     refused: RefusalCode | None = None
     limits: Limits | None = None
+    entry_ids: tuple[int, ...] = ()
+    focus: int | None = None
+    insisted: Insisted | None = None
+    put: Literal["asked", "fresh", "passed_over"] = "fresh"
+    instead: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """`is_zone_an_offset` marks a zone worked out from the person's clock, which knows no clock changes."""
+    """`is_zone_an_offset` marks a zone worked out from the person's clock, which knows no clock changes.
+
+    `is_dated` is False if nobody knows when the latest message was sent.
+    """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
 
@@ -37,3 +63,5 @@ class State:
     date_order: Literal["MDY", "DMY", "YMD"] | None = None
     settled: tuple[Value, ...] = ()
     message: Message | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+    is_dated: bool = True

@@ -1,6 +1,9 @@
 """What a stamp looks like, so that no reader takes one for the person's words."""
 
 import re
+from datetime import datetime
+
+from timereader._core import zones
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 UNKNOWN_ZONE = "UTC, zone unknown"
@@ -30,3 +33,24 @@ def blank_stamps(text: str) -> str:
 
 def _spaces(match: re.Match[str]) -> str:
     return " " * len(match[0])
+
+
+def stamped_time(text: str, zone: str | None) -> datetime | None:
+    """When a message that begins with a stamp was sent; None if it has none, or its letters fix no offset."""
+    match = STAMP.match(text.lstrip(" \t\r\n\ufeff"))
+    if not match:
+        return None
+    _, day, clock, letters = match[0][1:-1].split(" ", 3)
+    try:
+        wall = datetime.fromisoformat(f"{day}T{clock}")
+    except ValueError:
+        return None
+    names = [zone] if zone and letters != UNKNOWN_ZONE else []
+    for name in (
+        [*names, *zones.zones_meant("UTC" if letters == UNKNOWN_ZONE else letters)] if 1000 <= wall.year < 9000 else ()
+    ):
+        loaded = zones.load_zone(name)
+        for instant in zones.instants(wall, loaded).values():
+            if (letters.startswith("UTC") and name != zone) or instant.astimezone(loaded).tzname() == letters:
+                return instant
+    return None

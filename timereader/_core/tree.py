@@ -17,7 +17,7 @@ _BRANCHES: dict[type, tuple[str, ...]] = {
     p.Step: ("part", "anchor"), p.Portion: ("of",), p.Enclosing: ("of",), p.ClockOf: ("of",),
     p.Duration: ("plus",), p.Shift: ("anchor", "by"), p.Stretch: ("anchor", "length"),
     p.Range: ("start", "end"), p.Bound: ("anchor",), p.Zoned: ("part",), p.Approx: ("part",),
-    p.Unclear: ("part",),
+    p.Unclear: ("part",), p.Preceding: ("of",),
 }  # fmt: skip
 _LISTS = (p.Within, p.Several, p.OneOf)
 _TIMES_OF_DAY = frozenset({p.Clock, p.DayPart, p.ClockOf})
@@ -120,6 +120,8 @@ def size(part: Part) -> float:
             return part.count * (UNIT_DAYS[part.what] if isinstance(part.what, str) else 1)
         case p.Step() | p.Zoned() | p.Approx():
             return size(part.part)
+        case p.Preceding():
+            return max(size(part.of), 7)
         case p.Portion():
             return size(part.of) / 2
         case p.Shift():

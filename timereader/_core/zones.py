@@ -9,6 +9,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import tzdata
+from babel.core import get_global
 
 from timereader._core.data import table
 
@@ -52,6 +53,22 @@ def current_name(name: str) -> str:
 
 def place_of(name: str) -> Place | None:
     return places().get(current_name(name))
+
+
+@cache
+def windows_zones() -> dict[str, str]:
+    """The IANA name for each Windows name, by its lower-case form."""
+    mapping = get_global("windows_zone_mapping")
+    return {name.lower(): "UTC" if name == "UTC" else current_name(str(zone)) for name, zone in mapping.items()}
+
+
+def zone_named(name: str) -> str | None:
+    """The zone for an IANA or a Windows name. Abbreviations and offsets give None: they lose clock changes."""
+    plain = " ".join(name.lower().split())
+    known = zone_names().get(plain)
+    if known and ("/" in known or known == "UTC" or (not known.isupper() and known != "Factory")):
+        return known
+    return "UTC" if plain == "gmt" else windows_zones().get(plain)
 
 
 def is_zone(name: str) -> bool:

@@ -1,1 +1,1 @@
-"""The last stage: the gate between a model's arguments and a tool."""
+"""From the ledger and the times sent to a decision. It is pure: the conversation records the result."""

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from timereader._core.turn import Ask, Record, Turn, Value
 
-Source = Literal["message", "control", "earlier", "model"]
+Source = Literal["message", "control", "earlier", "offer", "model"]
 Change = Literal["kept", "filled", "replaced", "allowed"]
 Fit = Literal["exact", "widened", "inside"]
 
@@ -25,6 +25,8 @@ class Decision(Record):
     """What to do with one tool call. `arguments` are set for "run", `ask` for "ask", and `code` for "refuse".
 
     `message` is for the model: why the call did not run, or how what ran differs from what was asked for.
+    `unchecked` are the paths of arguments that look like times and were held against nothing. In log-only mode every
+    call runs as it was proposed, and `would` is the decision that was not applied.
     """
 
     action: Literal["run", "ask", "refuse"]
@@ -37,3 +39,5 @@ class Decision(Record):
     times: tuple[SentTime, ...] = ()
     now: datetime
     turn: Turn | None = None
+    unchecked: tuple[str, ...] = ()
+    would: "Decision | None" = None

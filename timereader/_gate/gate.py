@@ -1,184 +1,174 @@
-"""The gate: from a conversation, a tool and a model's arguments to run, ask or refuse."""
+"""The gate: from what was said, a tool and a model's arguments to run, ask or refuse."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Iterator
 from copy import deepcopy
-from datetime import datetime
-from typing import Any, Never
+from datetime import datetime, timedelta
+from typing import Any
 
-from pydantic_core import to_jsonable_python
+from timereader._core import zones
+from timereader._core.lengths import bounds_of
+from timereader._gate.advice import conflict_text
+from timereader._gate.decision import SentTime
+from timereader._gate.declared.call import Call, Unsettled
+from timereader._gate.declared.forms import Declared
+from timereader._gate.facts import SLACK, Facts
+from timereader._gate.grounds import Grounds
+from timereader._gate.judging import Judging, as_declared, digest
+from timereader._gate.records import record_of
+from timereader._gate.standing import standing
+from timereader._gate.verdicts import Conflict, Open, Refuse, Verdict
+from timereader._gate.view import Ruling, View
+from timereader._gate.wording import quoted
+from timereader._schema.fields import general
+from timereader._schema.finding import find_times
+from timereader._schema.forms import Recurrence
+from timereader._schema.hints import hints_for
+from timereader._schema.sent import Found, Length, Point, Rule, Sent, Setting, Window
+from timereader._schema.tool import Tool, forms_of, limits_of, verb_for
 
-from timereader import parts as p
-from timereader._chat.conversation import Conversation
-from timereader._chat.tool_view import Heard, ToolView, latest_message
-from timereader._core import tree
-from timereader._core.errors import refuse_unknown
-from timereader._core.turn import Mention, Value
-from timereader._gate import wording
-from timereader._gate.call import Call, Refuse, Unsettled, Wanted
-from timereader._gate.decision import Decision
-from timereader._gate.facts import check_reach
-from timereader._gate.forms import Bounds, Duration, Form, Joined, LookBack, Recurrence
-from timereader._gate.lengths import judge_duration, judge_look_back
-from timereader._gate.ranges import RangeJudge
-from timereader._gate.repeats import judge_recurrence
-from timereader._gate.singles import SingleJudge
-from timereader._gate.stays import StayJudge
-from timereader._gate.tool import Tool, forms_of, limits_of
-from timereader._guard.clock import read_now
-
-_LOOSE = ("day_part", "portion")
+_MAX_NAMED = 400
+_WIDEST_OFFSET = timedelta(hours=14)
 
 
-def check(
-    chat: Conversation,
-    tool: Tool,
-    arguments: Mapping[str, Any] | str,
-    now: datetime | str | None = None,
-    **unknown: Never,
-) -> Decision:
-    """Decides one tool call. After "ask", pass the reply to `chat.answer` and check the same call again.
-
-    `arguments` are a mapping or JSON text. `now` is the moment of the call, by default the system clock's.
-    """
-    refuse_unknown(unknown)
-    forms, (moment, source) = forms_of(tool), read_now(now)
-    proposed = _as_json(arguments)
-    record: dict[str, Any] = {"tool": tool.name, "proposed": proposed or {}, "now": moment}
-    if proposed is None:
-        message = "The arguments are not a JSON object. Call again."
-        return Decision(action="refuse", code="unreadable", message=message, **record)
-    if not forms:
-        return Decision(action="run", arguments=deepcopy(proposed), **record)
-    clock = latest_message(chat).clock
-    view = ToolView(chat, limits_of(tool, clock.now))
-    moment = max(moment, clock.now)
-    # An app that declares its clock may be replaying; its tools' facts are not judged by the system's.
-    present = moment if source == "app" or clock.now_source == "default" else clock.now
-    call = Call(tool, view, deepcopy(proposed), moment, present, [], proposed)
+def rule(view: View, tool: Tool, arguments: dict[str, Any], now: datetime, present: datetime) -> Ruling:
+    """`now` is the moment of the call, and `present` what "future" is after."""
+    ruling = Ruling()
+    call = Call(tool, view, Facts(tool, view.clock.now, present), arguments, deepcopy(arguments), now)
+    declared = Declared(call)
     try:
-        is_settled = _judge(call, forms)
+        _decide(call, declared, ruling)
+    except Conflict as conflict:
+        ruling.code, ruling.message = "conflict", conflict.message
+        ledger, times = view.ledger, conflict.times
+        ruling.refused = [each.digest for each in times]
+        if any(each.digest in ledger.denied for each in times):
+            ruling.message = f"The person was asked about {times[0].text} and said no. Ask them which time they want."
+        elif times and all(each.digest in ledger.refused for each in times):
+            ruling.code, ruling.insisted = None, times[0]
     except Refuse as refusal:
-        code, message = refusal.args
-        return Decision(action="refuse", code=code, message=message, turn=view.turn, **record)
-    if not is_settled:
-        assert view.turn.ask
-        view.ask()
-        message = f"Not run yet. The person must first answer: {view.turn.ask.question}"
-        return Decision(action="ask", ask=view.turn.ask, message=message, turn=view.turn, **record)
-    view.settle()
-    return Decision(
-        action="run", arguments=call.arguments, message=" ".join(call.notices) or None, times=tuple(call.times),
-        turn=view.turn, **record,
-    )  # fmt: skip
-
-
-def note(chat: Conversation) -> str:
-    """One line on what is settled and what is open, to append to the user turn; empty if there is no time."""
-    latest_message(chat)
-    return wording.note(chat.turn)
-
-
-def _as_json(arguments: object) -> dict[str, Any] | None:
-    """A copy in JSON's types; None for text that is no JSON object, which is the model's mistake."""
-    if isinstance(arguments, str):
-        try:
-            parsed = json.loads(arguments.lstrip("\ufeff").strip() or "{}")
-        except (ValueError, RecursionError):
-            return None
-        return parsed if isinstance(parsed, dict) else None
-    if not isinstance(arguments, Mapping):
-        raise ValueError(f"arguments must be a mapping or JSON text, not {type(arguments).__name__}")
-    return {str(name): _json_value(value) for name, value in arguments.items()}
-
-
-def _json_value(value: object) -> Any:
-    if isinstance(value, str):
-        return value  # pydantic refuses the lone surrogates that text can hold
-    if isinstance(value, Mapping):
-        return _as_json(value)
-    if isinstance(value, list | tuple):
-        return list(map(_json_value, value))
-    return to_jsonable_python(value, fallback=repr, bytes_mode="base64")
-
-
-def _judge(call: Call, forms: tuple[Form, ...]) -> bool:
-    """Rewrites the call's arguments; False if the person must answer first."""
-    view = call.view
-    if view.is_withdrawn:
-        raise Refuse("withdrawn", "The person withdrew the time when asked about it. Do not call this tool for it.")
-    heard = [each for each in view.heard if _concerns(each.mention, call, forms)]
-    if any(each.mention.value is None for each in heard):
-        _refuse_if_hopeless(call, heard)
-        return False
-    call.wanted = _wanted(call, [each for each in heard if not each.is_adopted])
-    try:
-        for form in forms:
-            if isinstance(form, Duration):
-                judge_duration(call, form)
-            elif isinstance(form, LookBack):
-                judge_look_back(call, form)
-            elif isinstance(form, Recurrence):
-                judge_recurrence(call, form)
-            elif isinstance(form, Bounds) and form.stay:
-                StayJudge(call, form).judge()
-            elif isinstance(form, Bounds | Joined):
-                RangeJudge(call, form).judge()
-            else:
-                SingleJudge(call, form).judge()
+        ruling.code, ruling.message = refusal.args
+    except Open as question:
+        ruling.about = question.args[0]
     except Unsettled as unsettled:
-        if view.adopt(_texts(call, form)):
-            return False
-        reason = "allows more than one time" if call.clock.zone else "depends on the person's zone, which is unknown"
-        raise Refuse("unsettled", f"{unsettled.args[0]} {reason}. Ask the person, and do not guess.") from None
-    return True
+        ruling.words = declared.words_to_ask(unsettled.args[0])
+        if not ruling.words:
+            reason = (
+                "allows more than one time" if view.clock.zone else "depends on the person's zone, which is unknown"
+            )
+            ruling.code, ruling.message = (
+                "unsettled",
+                f"{unsettled.args[0]} {reason}. Ask the person, and do not guess.",
+            )
+    else:
+        ruling.arguments, ruling.message = call.arguments, " ".join(call.notices) or None
+        ruling.times = [*call.times, *ruling.times]
+    return ruling
 
 
-def _texts(call: Call, form: Form) -> list[str]:
-    """What to ask about. With no text to quote, any time that needs the zone brings the zone's question."""
-    given = [str(raw) for name in form.names if (raw := call.given(name))]
-    if isinstance(form, Joined):
-        given = [half for text in given for half in text.split(form.separator)]
-    return [text for text in given if call.view.read(text)] or ["today 12:00"][: call.clock.zone is None]
+def _decide(call: Call, declared: Declared, ruling: Ruling) -> None:
+    view, tool = call.view, call.tool
+    found = _found(call, declared)
+    ruling.unchecked = found.unchecked
+    if not (found.sent or found.faults or declared.judges):
+        return
+    if view.is_withdrawn and (declared.judges or any(not each.is_guess for each in found.sent)):
+        raise Refuse("withdrawn", "The person withdrew the time when asked about it. Do not call this tool for it.")
+    if found.faults:
+        path, value, reason = found.faults[0]
+        raise Refuse("unreadable", f"{path}={quoted(value)} {reason}. Correct it and call again.")
+    others, verb = frozenset(found.others), verb_for(tool)
+    ruling.looked = digest(tool.name, sorted(others), sorted(call.proposed)) if verb == "reads" else None
+    entries = standing(view.ledger, view.ears, limits_of(tool, view.clock.now), others)
+    home = zones.load_zone(view.clock.zone or "UTC")
+    grounds = Grounds(
+        view.ledger, entries, view.ears.policy, zones.spell(call.facts.present, home), view.clock.zone,
+        tool.name, verb, others, is_exploring=ruling.looked is not None and ruling.looked == view.ledger.looked,
+    )  # fmt: skip
+    takes_rule = any(isinstance(each, Rule) for each in found.sent) or call.takes(Recurrence)
+    has_zone = any(point.readings[0].zone for each in found.sent for point in _points(each))
+    places = view.ears.places(" , ".join(found.others)[:_MAX_NAMED]) if has_zone else []
+    judging = Judging(grounds, places, takes_rule)
+    declared.prepare(judging)
+    verdicts = judging.all([*found.sent, *declared.sent])[: len(found.sent)]
+    judged = list(zip(found.sent, verdicts, strict=True))
+    _hold(call, judging, judged)
+    declared.judge()
+    for verdict in verdicts:
+        if verdict.finding == "open":
+            raise Open(verdict.against[0])
+    for sent, verdict in judged:
+        _check_facts(call, judging, sent)
+        ruling.times.append(_record(call, judging, sent, verdict))
+    for verdict in (*verdicts, *call.verdicts):
+        ruling.grounds += verdict.grounds if verdict.finding != "conflict" else ()
+        ruling.unchecked += verdict.unchecked
+    ruling.unchecked = list(dict.fromkeys(ruling.unchecked))
 
 
-def _concerns(mention: Mention, call: Call, forms: tuple[Form, ...]) -> bool:
-    """Whether the tool could take the mention: a timer is not held up by a question about a date."""
-    kinds = {each.kind for each in mention.candidates}
-    if not kinds or mention.status == "unreadable":
-        return True
-    if kinds == {"duration"}:
-        return call.takes(Duration, LookBack, Bounds, Joined)
-    return "span" in kinds or "duration" in kinds or not all(isinstance(form, Duration) for form in forms)
+def _found(call: Call, declared: Declared) -> Found:
+    """The times that are judged as they stand. Of a tool that was declared by hand, any other is unchecked."""
+    view, tool = call.view, call.tool
+    limits = limits_of(tool, view.clock.now)
+    home = zones.load_zone(view.clock.zone) if view.clock.zone else None
+    setting = Setting(call.facts.present, home, lambda words: view.meanings(words, limits) or [])
+    hints = hints_for(declared.checked)
+    found = find_times(call.proposed, tool.schema or {}, setting, hints, declared.taken)
+    # A day that is declared is found too, since a time of day beside it may be on that day.
+    found.sent = [each for each in found.sent if not each.arguments.keys() <= declared.paths]
+    found.faults = [each for each in found.faults if each.path not in declared.paths]
+    found.unchecked = [path for path in found.unchecked if path not in declared.paths]
+    if tool.schema is None:
+        named = {name for form in forms_of(tool) for name in form.names}
+        own = [each for each in found.sent if any(general(path) in named - declared.paths for path in each.arguments)]
+        rest = (path for each in found.sent if each not in own for path in each.arguments if path not in declared.paths)
+        found.unchecked += [*rest, *(each.path for each in found.faults if general(each.path) not in named)]
+        found.sent, found.faults = (
+            list(map(as_declared, own)),
+            [each for each in found.faults if general(each.path) in named],
+        )
+    return found
 
 
-def _is_reachable(call: Call, value: Value) -> bool:
-    limits = limits_of(call.tool, call.clock.now)
-    is_over = limits.earliest and value.end and value.kind != "repeat" and value.end <= limits.earliest
-    return not is_over and not (limits.latest and value.start and value.start > limits.latest)
+def _hold(call: Call, judging: Judging, judged: list[tuple[Sent, Verdict]]) -> None:
+    conflicts = [(sent, verdict) for sent, verdict in judged if verdict.finding == "conflict"]
+    if not conflicts:
+        return
+    if call.tool.on_conflict != "allow":
+        message = " ".join(conflict_text(*each, judging.grounds) for each in conflicts[:1])
+        others = [path for sent, _ in conflicts[1:] for path in sent.arguments]
+        message += f" These do not agree either: {', '.join(others[:8])}." if others else ""
+        raise Conflict(message, [judging.insistence(sent) for sent, _ in conflicts])
+    call.notices += [
+        f"{judging.insistence(sent).text} was sent, though it contradicts what was said." for sent, _ in conflicts
+    ]
 
 
-def _refuse_if_hopeless(call: Call, heard: list[Heard]) -> None:
-    """Nobody is asked to choose between times that the tool cannot take."""
-    values = [value for each in heard for value in each.mention.candidates]
-    is_read = all(each.mention.candidates and each.mention.status != "unreadable" for each in heard)
-    if is_read and not any(_is_reachable(call, value) for value in values):
-        check_reach(call, values[0].start, values[0].end)
+def _points(sent: Sent) -> Iterator[Point]:
+    return (
+        each for each in ([sent.start, sent.end] if isinstance(sent, Window) else [sent]) if isinstance(each, Point)
+    )
 
 
-def _wanted(call: Call, heard: list[Heard]) -> list[Wanted]:
-    """The message's times. If it has none but lengths, the UI's window; failing that, the last ones settled."""
-    found: dict[Value, Wanted] = {}
-    for mention, is_lent, _, parts in sorted(heard, key=lambda each: each.is_lent):
-        if mention.value:
-            is_loose = any(assumption.about in _LOOSE for assumption in mention.assumed)
-            is_counted, is_range = tree.holds(parts, p.Stretch), tree.holds(parts, p.Range)
-            said = Wanted(mention.value, "message", mention.quote, is_lent, is_loose, is_counted, is_range)
-            found.setdefault(mention.value, said)
-    wanted = list(found.values())
-    if any(each.value.kind != "duration" for each in wanted):
-        return wanted
-    if call.view.turn.window:
-        return [*wanted, Wanted(call.view.earlier[0], "control", is_loose=True)]
-    earlier = (value for value in call.view.earlier if _is_reachable(call, value))
-    return [*wanted, *(Wanted(value, "earlier", is_loose=True) for value in earlier)]
+def _check_facts(call: Call, judging: Judging, sent: Sent) -> None:
+    tool = call.tool
+    if sent.is_guess or sent.purpose in ("birth", "old") or not (tool.only or tool.retention or tool.longest):
+        return
+    _, _, value, facets = judging.insistence(sent)
+    if isinstance(sent, Length):
+        call.facts.check_length(bounds_of(sent.readings[0])[0])
+    elif value and "day" in facets:
+        slack = SLACK if "clock" in facets else timedelta() if call.view.clock.zone else _WIDEST_OFFSET
+        call.facts.check_reach(
+            value.start, value.start if "clock" in facets and value.kind == "point" else value.end, slack
+        )
+        if isinstance(sent, Window):
+            end = value.end or (
+                call.facts.present if tool.only == "past" or (sent.start and sent.start.is_relative) else None
+            )
+            # A clock change, or the day of leaving, does not make a window too long.
+            spare = timedelta(days=sent.is_stay, hours=1)
+            call.facts.check_length(end - value.start - spare if value.start and end else None)
+
+
+def _record(call: Call, judging: Judging, sent: Sent, verdict: Verdict) -> SentTime:
+    return record_of(sent, verdict, judging.insistence(sent).value, call.view.ledger.turn)

@@ -1,134 +1,151 @@
-"""The judge of recurrence rules."""
+"""Grounds for a recurrence. Rules are compared by their parts: expanding a model's rule can take for ever."""
 
-import re
-from datetime import datetime, timedelta
-from itertools import islice
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from itertools import pairwise, product
 
-from dateutil.rrule import rrulestr
-
-from timereader._core.rrules import wall_times
+from timereader._core import rrules, zones
 from timereader._core.turn import Value
-from timereader._core.zones import load_zone
-from timereader._gate.call import Call, Refuse, Unsettled, Wanted, listed, read_words, sent_text, unreadable
-from timereader._gate.decision import Change
-from timereader._gate.facts import check_reach
-from timereader._gate.forms import Bounds, Day, Instant, Joined, Recurrence
+from timereader._core.written import Written
+from timereader._gate.grounds import Grounds
+from timereader._gate.points import PointJudge
+from timereader._gate.verdicts import Claim, Verdict, together
+from timereader._ledger.entries import Entry, Shape
+from timereader._schema.sent import Point, Rule
+from timereader._schema.spellings.calendar import compact
 
-_EXPECTED = "an RFC 5545 rule such as FREQ=WEEKLY;BYDAY=MO"
-_RULE = re.compile(r"(?:DTSTART(?P<start>[;:]\S+)\s+)?(?:RRULE:)?(?P<rule>(?:[A-Z]+=[A-Z0-9,+-]+;?)+)", re.IGNORECASE)
-_END = re.compile(r";(?P<key>COUNT|UNTIL)=(?P<value>\w+)")
 _MAX_COMPARED = 1000
-_DAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+_STEPS = {"SECONDLY": 1, "MINUTELY": 60, "HOURLY": 3600}
+_DAY_SECONDS = 86400
+_DAY_PARTS = ("BYDAY", "BYMONTHDAY", "BYYEARDAY", "BYWEEKNO", "BYMONTH", "BYSETPOS")
 
 
-def judge_recurrence(call: Call, form: Recurrence) -> None:
-    choices = [each for each in call.wanted if each.value.rrule]
-    raw = call.given(form.name)
-    if raw is None:
-        if wanted := call.to_fill(form, choices, is_needed=True):
-            _send(call, form, wanted, "filled")
-        return
-    readings = _read(call, form, str(raw))
-    for wanted in choices:
-        if any(_is_same(text, wanted.value) for text in readings):
-            _send(call, form, wanted, "kept")
-            return
-    first = choices[0] if choices else None
-    if first and call.replaces(form, choices, sent_text({form.name: _written(first.value.rrule or "", form)})):
-        _send(call, form, first, "replaced")
-    elif len(readings) > 1:
-        raise Unsettled(form.name)
-    else:
-        call.send(form, {form.name: _written(readings[0], form)}, first, "allowed" if first else "kept", None)
-        if not first and call.wanted:
-            call.notices.append(f"{form.name} makes this repeat, though the person named only {listed(call.wanted)}.")
+def judge_rule(grounds: Grounds, rule: Rule) -> Verdict:
+    path = next(iter(rule.arguments))
+
+    def admits(entry: Entry, shape: Shape) -> bool:
+        return _agrees(rule, shape.value, "clock" in entry.live_facets and "loose" not in entry.traits)
+
+    verdict = grounds.judge(Claim(path, "repeat", admits, is_declared=rule.is_declared))
+    if not (verdict.holds and verdict.grounds) or rule.is_declared:
+        return verdict
+    _, entry, shape, _ = verdict.grounds[0]
+    said = rrules.parts_of(shape.value.rrule or "") if shape else {}
+    seconds = _seconds(rule.parts)
+    # What the repeat's own words left out may have been said apart.
+    apart: list[tuple[Written, str | None]] = [(rule.start, "start")] if rule.start else []
+    if "clock" not in entry.live_facets and len(seconds) == 1 and said["FREQ"] not in _STEPS:
+        apart.append((Written(clock=(datetime.min + timedelta(seconds=seconds[0])).time(), zone=rule.zone), None))
+    if "UNTIL" in rule.parts and not said.keys() & {"COUNT", "UNTIL"} and (until := compact(rule.parts["UNTIL"])):
+        ends = [each for each in grounds.having("day") if each.purpose == "end"]
+        apart += [(Written(until.day), "end")] if ends and until.clock is None else []
+    points = (Point(arguments=rule.arguments, readings=(written,), purpose=side) for written, side in apart)
+    others = [PointJudge(grounds, point, [], takes_rule=True).judge() for point in points]
+    return together(verdict, *(replace(each, is_sure=False) for each in others if each.finding != "unchecked"))
 
 
-def _read(call: Call, form: Recurrence, text: str) -> list[str]:
-    if match := _RULE.fullmatch(text):
-        rule = match["rule"].upper().rstrip(";")
-        try:
-            rrulestr(rule, dtstart=datetime(2000, 1, 1), ignoretz=True)
-        except (ValueError, TypeError):
-            raise unreadable(form.name, text, _EXPECTED) from None
-        return [f"DTSTART{match['start']}\nRRULE:{rule}" if match["start"] else f"RRULE:{rule}"]
-    rules = [] if "FREQ=" in text.upper() else [each.rrule for each in read_words(call, form.name, text, _EXPECTED)]
-    if not any(rules):
-        raise unreadable(form.name, text, _EXPECTED)
-    return list(filter(None, rules))
-
-
-def _written(text: str, form: Recurrence) -> str:
-    rule = text.rpartition("RRULE:")[2]
-    return {"full": text, "line": f"RRULE:{rule}", "bare": rule}[form.spelling]
-
-
-def _is_same(text: str, value: Value) -> bool:
-    """Rules are compared by their parts: expanding a model's rule can take for ever."""
+def _agrees(rule: Rule, value: Value, has_clock: bool) -> bool:
     assert value.rrule and value.start
-    opening, _, rule = text.rpartition("RRULE:")
-    own_opening, _, own_rule = value.rrule.rpartition("RRULE:")
-    # A start without a zone is in the person's.
-    starts = ("", own_opening.upper(), f"DTSTART:{own_opening.rpartition(':')[2]}")
-    parts, own = _parts(rule, value.start), _parts(own_rule, value.start)
-    is_same_pattern = all(parts.get(key) == own.get(key) for key in {*parts, *own} - {"COUNT", "UNTIL"})
-    return opening.upper() in starts and is_same_pattern and (parts == own or _ends_alike(rule, value))
+    said = rrules.parts_of(value.rrule)
+    start = value.start
+    if rule.start and rule.is_declared:
+        sent_start = rule.start.moment.replace(tzinfo=rule.start.zone or zones.load_zone(value.zone or "UTC"))
+        if sent_start.date() != start.date() if rule.start.clock is None else sent_start != start:
+            return False
+    shift = int(((start.astimezone(rule.zone).utcoffset() if rule.zone else None) or timedelta()).total_seconds())
+    shift = shift - int((start.utcoffset() or timedelta()).total_seconds()) if rule.zone else 0
+    if not _same_times(rule.parts, said, has_clock, shift):
+        return False
+    moved = (start + timedelta(seconds=shift)).date() - start.date() if has_clock else timedelta()
+    own_start = rule.start.day if rule.start and rule.start.day else start.date() + moved
+    sent_days, said_days = _days(rule.parts, own_start), _days(_moved(said, moved.days), start.date() + moved)
+    if not rule.is_declared and said.keys().isdisjoint(_DAY_PARTS) and said["FREQ"] in ("WEEKLY", "MONTHLY", "YEARLY"):
+        # "Weekly" names no day.
+        sent_days, said_days = ({key: each[key] for key in ("FREQ", "INTERVAL")} for each in (sent_days, said_days))
+    return sent_days == said_days and _ends_alike(rule, value, said)
 
 
-def _ends_alike(rule: str, value: Value) -> bool:
+def _moved(parts: dict[str, str], days: int) -> dict[str, str]:
+    """The weekdays of a rule, as a zone on another date has them."""
+    codes = parts.get("BYDAY", "").split(",")
+    if not days or not set(codes) <= set(rrules.DAYS):
+        return parts
+    return parts | {"BYDAY": ",".join(rrules.DAYS[(rrules.DAYS.index(code) + days) % 7] for code in codes)}
+
+
+def _numbers(parts: dict[str, str], key: str, otherwise: range) -> list[int]:
+    return sorted(set(map(int, parts[key].split(",")))) if key in parts else list(otherwise)
+
+
+def _seconds(parts: dict[str, str]) -> list[int]:
+    """The times of day that a rule fixes; none if it takes them from its start."""
+    if "BYHOUR" not in parts and (parts["FREQ"] != "HOURLY" or "BYMINUTE" not in parts or "INTERVAL" in parts):
+        return []
+    step = int(parts.get("INTERVAL", 1)) if parts["FREQ"] == "MINUTELY" else 60
+    fields = (
+        _numbers(parts, "BYHOUR", range(24)), _numbers(parts, "BYMINUTE", range(0, 60, step)),
+        _numbers(parts, "BYSECOND", range(1)),
+    )  # fmt: skip
+    return [3600 * hour + 60 * minute + second for hour, minute, second in product(*fields)]
+
+
+def _period(parts: dict[str, str]) -> int | None:
+    """The seconds between occurrences, where they are evenly spread through the day."""
+    if seconds := _seconds(parts):
+        gaps = {after - before for before, after in pairwise([*seconds, seconds[0] + _DAY_SECONDS])}
+        return gaps.pop() if len(gaps) == 1 else None
+    return _STEPS[parts["FREQ"]] * int(parts.get("INTERVAL", 1)) if parts["FREQ"] in _STEPS else _DAY_SECONDS
+
+
+def _same_times(sent: dict[str, str], said: dict[str, str], has_clock: bool, shift: int) -> bool:
+    own, theirs = _seconds(sent), _seconds(said)
+    if own and theirs and (has_clock or said["FREQ"] in _STEPS):
+        return own == sorted((each + shift) % _DAY_SECONDS for each in theirs)
+    return _period(sent) == _period(said)
+
+
+def _days(parts: dict[str, str], start: date) -> dict[str, object]:
+    """The days that a rule falls on, in one spelling, with what RFC 5545 takes from its start written out."""
+    by = {key: {each.lstrip("+0") for each in parts[key].split(",")} for key in _DAY_PARTS if key in parts}
+    frequency, interval = parts["FREQ"], int(parts.get("INTERVAL", 1))
+    if frequency in _STEPS:
+        frequency, interval = "DAILY", 1
+    if len(by.get("BYSETPOS", ())) == len(by.get("BYDAY", ())) == 1:
+        by["BYDAY"] = {by.pop("BYSETPOS").pop() + by["BYDAY"].pop()}
+    if frequency == "DAILY" and interval % 7 == 0 and not by:
+        frequency, interval = "WEEKLY", interval // 7
+    if interval == 1 and frequency in ("DAILY", "WEEKLY") and by.get("BYDAY") == set(rrules.DAYS):
+        frequency = "DAILY"
+        del by["BYDAY"]
+    if frequency == "DAILY" and interval == 1 and by.keys() - {"BYMONTH"}:
+        frequency = "MONTHLY" if "BYMONTHDAY" in by else "WEEKLY"
+    if not by.keys() - {"BYMONTH"} and frequency != "DAILY":
+        implied = {"BYDAY": rrules.DAYS[start.weekday()]} if frequency == "WEEKLY" else {"BYMONTHDAY": str(start.day)}
+        by |= {key: {each} for key, each in implied.items()}
+    if frequency == "YEARLY" and interval == 1 and ("BYMONTH" in by or "BYMONTHDAY" in by):
+        frequency, by = "MONTHLY", {"BYMONTH": {str(start.month)}} | by
+    if frequency == "MONTHLY" and interval > 1 and 12 % interval == 0 and "BYMONTH" not in by:
+        by["BYMONTH"], interval = {str((start.month + n - 1) % 12 + 1) for n in range(0, 12, interval)}, 1
+    return {"FREQ": frequency, "INTERVAL": interval, **by}
+
+
+def _ends_alike(rule: Rule, value: Value, said: dict[str, str]) -> bool:
     """Whether a COUNT or an UNTIL, however it is spelled, stops at the person's last occurrence."""
     assert value.rrule and value.zone
-    end, own = _END.search(rule), value.occurrences(_MAX_COMPARED)
-    if end is None or not 0 < len(own) < _MAX_COMPARED:
+    sent = {key: rule.parts[key] for key in ("COUNT", "UNTIL") if key in rule.parts}
+    if not said.keys() & {"COUNT", "UNTIL"}:
+        return not (sent and rule.is_declared)
+    if not sent or all(said.get(key) == each for key, each in sent.items()):
+        return bool(sent) or not rule.can_end
+    own = value.occurrences(_MAX_COMPARED)
+    if not 0 < len(own) < _MAX_COMPARED:
         return False
-    if end["key"] == "COUNT":
-        return end["value"] == str(len(own))
-    try:
-        until = datetime.fromisoformat(end["value"] if "T" in end["value"] else f"{end['value']}T235959")
-    except ValueError:
+    if "COUNT" in sent:
+        return int(sent["COUNT"]) == len(own)
+    written = compact(sent["UNTIL"])
+    if written is None or written.day is None:
         return False
-    until = until.replace(tzinfo=until.tzinfo or load_zone(value.zone))
-    following = value.model_copy(update={"rrule": _END.sub("", value.rrule)}).occurrences(1, own[-1])
+    clock = time.max if written.clock is None else written.clock
+    until = datetime.combine(written.day, clock, written.zone or zones.load_zone(value.zone))
+    following = value.model_copy(update={"rrule": rrules.without_its_end(value.rrule)}).occurrences(1, own[-1])
     return own[-1] <= until and all(until < each for each in following)
-
-
-def _parts(rule: str, start: datetime) -> dict[str, frozenset[str]]:
-    """A rule's parts, with those that RFC 5545 takes from its start written out."""
-    parts = dict(part.split("=") for part in rule.split(";"))
-    implied = {"INTERVAL": "1", "WKST": "MO", "BYHOUR": start.hour, "BYMINUTE": start.minute, "BYSECOND": start.second}
-    if parts.get("INTERVAL", "1") == "1":
-        parts.pop("WKST", None)
-        if parts["FREQ"] == "DAILY" and "BYDAY" in parts:
-            parts["FREQ"] = "WEEKLY"
-    if parts["FREQ"] in ("HOURLY", "MINUTELY", "SECONDLY"):
-        implied = {"INTERVAL": "1", "WKST": "MO"}
-    elif not parts.keys() & {"BYDAY", "BYMONTHDAY", "BYYEARDAY", "BYWEEKNO"}:
-        by_frequency: dict[str, dict[str, object]] = {
-            "WEEKLY": {"BYDAY": _DAYS[start.weekday()]},
-            "MONTHLY": {"BYMONTHDAY": start.day},
-            "YEARLY": {"BYMONTH": start.month, "BYMONTHDAY": start.day},
-        }
-        implied |= by_frequency.get(parts["FREQ"], {})
-    return {
-        key: frozenset(each.lstrip("+0") for each in str(part).split(",")) for key, part in (implied | parts).items()
-    }
-
-
-def _send(call: Call, form: Recurrence, wanted: Wanted, change: Change) -> None:
-    value = wanted.value
-    assert value.rrule and value.start and value.zone
-    check_reach(call, value.start, None)
-    has_start = form.spelling == "full" or call.takes(Instant, Day, Bounds, Joined)
-    if not has_start and (value.zone != call.clock.zone or _needs_its_start(value, call.clock.now)):
-        raise Refuse("misfit", f"This tool takes a rule without its start or zone, and {wanted} needs them.")
-    call.send(form, {form.name: _written(value.rrule, form)}, wanted, change, "exact")
-
-
-def _needs_its_start(value: Value, now: datetime) -> bool:
-    """Whether the rule falls on other days when the tool counts it from now."""
-    assert value.rrule and value.start
-    rule = value.rrule.rpartition("RRULE:")[2]
-    if re.match("FREQ=(HOUR|MINUTE|SECOND)LY", rule):
-        return value.start - now > timedelta(days=1)
-    counted = islice(wall_times(re.sub(r";UNTIL=\w+", "", rule), now.replace(tzinfo=None)), 2)
-    return any(own.date() != other.date() for own, other in zip(value.occurrences(2), counted, strict=False))

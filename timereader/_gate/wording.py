@@ -1,18 +1,34 @@
 """Times as a model reads them, and the one line for the user turn."""
 
 import json
+import re
+from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from timereader._ask.questions import shown
 from timereader._core.turn import Mention, Turn, Value
 
 NOTE_OPENING = "[Times: "
+# How the message for a call that was held begins, so that it is not heard as a result.
+HELD_OPENING = "Not run"
+_NOTE = re.compile(rf"(?:\A|\n){re.escape(NOTE_OPENING)}[^\n]*\](?=\n|\Z)")
 _MAX_NOTED = 6
+_MAX_SHOWN = 300
+
+
+def without_notes(text: str) -> str:
+    """A message that is sent again, or a result in a history, may already have a note of ours."""
+    return _NOTE.sub("", text) if NOTE_OPENING in text else text
 
 
 def quoted(words: object) -> str:
     """Someone's words as one JSON string, so that they cannot pass for ours."""
     return json.dumps(shown(str(words)), ensure_ascii=False)
+
+
+def sent_text(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)[:_MAX_SHOWN]}" for name, value in values.items())
 
 
 def is_moment(value: Value) -> bool:

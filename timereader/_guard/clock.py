@@ -16,7 +16,7 @@ def read_now(given: datetime | str | None) -> tuple[datetime, NowSource]:
 
 
 def app_zone(given: object) -> str | None:
-    """An app's zone as its IANA name. Abbreviations and offsets are refused: they lose clock changes."""
+    """An app's IANA or Windows zone as its IANA name. Abbreviations and offsets lose clock changes, so are refused."""
     if given is None:
         return None
     name = getattr(given, "key", "UTC" if given is UTC else given)
@@ -27,8 +27,7 @@ def app_zone(given: object) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _iana_name(name: str) -> str:
-    known = zones.zone_names().get(name.strip().lower())
-    if known and ("/" in known or known == "UTC" or (not known.isupper() and known != "Factory")):
+    if known := zones.zone_named(name):
         return known
     meant = [zone for zone in zones.zones_meant(name) if "/" in zone]
     hint = f" (did you mean {meant[0]!r}?)" if meant else suggestion(name[:60], zones.places())

@@ -7,7 +7,6 @@ from typing import NamedTuple, Never
 
 from timereader import parts as p
 from timereader._chat.evaluation import evaluate, scene_for
-from timereader._chat.linking import linked
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.state import Message, State
 from timereader._core import tree
@@ -16,6 +15,7 @@ from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Clock, Record
 from timereader._guard.clock import app_zone, read_now, turn_clock, ui_window
+from timereader._ledger.linking import linked
 from timereader._memory.notes import Bare, Dating, dating
 from timereader._memory.timestamps import Timestamp
 from timereader._read.port import Reading, run_reader

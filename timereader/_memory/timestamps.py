@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time
 from typing import NamedTuple
 
 from timereader import parts as p
 from timereader._chat.conversation import read
 from timereader._core import tree, zones
 from timereader._core.instant import parse_instant
+from timereader._core.written import EPOCH, epoch_unit, from_epoch
 from timereader._read.builtin.reader import BuiltinReader
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:E[+-]?\d+)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ] ?(\d\d?)(?=:))?", re.ASCII)
 _UTC_BY_NAME = re.compile(r"(?<=\d) ?(?:UTC|GMT)$")
@@ -19,9 +19,6 @@ _SPACED_OFFSET = re.compile(r"(?<=\d) ?(?:UTC|GMT)?([+-]\d\d(?::?\d\d)?|Z)(?: [A
 _FULL_YEAR = re.compile(r"\b\d{4}\b")
 _WRITTEN_PARTS = (p.Within, p.OneOf, p.Date, p.NumericDate, p.Weekday, p.Clock, p.Zoned)
 _LONGEST_WRITTEN = 80
-# Seconds from 1973 to 2286. In this range no count could be in another unit, or be a date such as 20230508.
-_EPOCH_SECONDS = (1e8, 1e10)
-_UNITS_PER_SECOND = (1, 10**3, 10**6, 10**9)
 
 
 class Timestamp(NamedTuple):
@@ -72,7 +69,7 @@ def _from_words(text: str) -> date | None:
     part = readings[0].parts
     if tree.cycle(part) or not all(isinstance(node, _WRITTEN_PARTS) for node in tree.walk(part)):
         return None
-    value = read(text, _EPOCH, "UTC").mentions[0].value
+    value = read(text, EPOCH, "UTC").mentions[0].value
     if value is None or value.start is None:
         return None
     if not tree.holds(part, p.Clock):
@@ -86,8 +83,6 @@ def _padded(match: re.Match[str]) -> str:
 
 
 def _from_epoch(count: float) -> datetime:
-    least, most = _EPOCH_SECONDS
-    for units in _UNITS_PER_SECOND:
-        if least * units <= count < most * units:
-            return _EPOCH + timedelta(seconds=count / units)
+    if units := epoch_unit(count):
+        return from_epoch(count, units)
     raise ValueError(f"timestamp {count!r:.60} is not epoch seconds or milliseconds between 1973 and 2286")

@@ -99,13 +99,14 @@ class Scene:
     earlier: tuple[Candidate, ...] = ()
     date_order: str | None = None
     frame: tuple[datetime, datetime] | None = None
+    looks_back: bool = False
 
     def framed(self, frame: tuple[datetime, datetime] | None) -> "Scene":
         if frame is self.frame:
             return self
         return Scene(
             self.now, self.today, self.zone_name, self.zone, self.home, self.locale, self.conventions, self.resolve,
-            self.tense, self.earlier, self.date_order, frame,
+            self.tense, self.earlier, self.date_order, frame, self.looks_back,
         )  # fmt: skip
 
     def in_zone(self, name: str) -> "Scene":

@@ -154,6 +154,24 @@ def of_enclosing(part: p.Enclosing, scene: Scene) -> list[Candidate]:
     return found
 
 
+def of_preceding(part: p.Preceding, scene: Scene) -> list[Candidate]:
+    """Whole months go back by months, whole days by days, and anything else by the time that it lasts."""
+    if isinstance(part.of, p.Earlier) and not scene.earlier:
+        raise Unresolvable("vague")
+    found = []
+    for other in scene.resolve(part.of, scene):
+        start, end = other.window
+        first, stop = start.date(), end.date()
+        if (start, end) != (scene.midnight(first), scene.midnight(stop)):
+            before = scene.later(start, start - end)
+        elif first.day == stop.day == 1:
+            before = scene.midnight(units.add_months(first, 12 * (first.year - stop.year) + first.month - stop.month))
+        else:
+            before = scene.midnight(first - (stop - first))
+        found.append(other._replace(start=before, end=start, edge=None))
+    return found
+
+
 def _weekend_of(day: date, is_holiday: bool, scene: Scene) -> Candidate:
     """The nearest weekend. A holiday within two days of it makes it a long one."""
     weekend = units.weekend_from(scene, day - 2 * DAY)

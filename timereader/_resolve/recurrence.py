@@ -7,13 +7,12 @@ from itertools import islice, product
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._core.rrules import wall_times
+from timereader._core.rrules import DAYS, wall_times
 from timereader._resolve import holiday_dates, units
 from timereader._resolve.candidate import DAY, Candidate, Picks, Scene, Unresolvable, joined, without
 from timereader._resolve.conventions import DAY_SECONDS
 from timereader._resolve.times_of_day import Slot, place, slots
 
-_DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _FREQUENCIES = {
     "second": "SECONDLY",
     "minute": "MINUTELY",
@@ -92,7 +91,7 @@ def _frequency(everies: list[p.Every], scene: Scene) -> _Days:
             weekend = scene.week.weekend
             days.add(
                 "BYDAY",
-                *(_DAY_CODES[day] for day in range(7) if (day in weekend) == (every.unit == "weekend")),
+                *(DAYS[day] for day in range(7) if (day in weekend) == (every.unit == "weekend")),
             )
         elif every is not first and every.unit == "week" and days.frequency == "WEEKLY":
             days.interval = max(days.interval, every.interval)
@@ -111,11 +110,11 @@ def _add_days(days: _Days, piece: p.Part, scene: Scene) -> bool:
             if len(days.by.get("BYMONTH", ())) > 1 and len(days.by.get("BYMONTHDAY", ())) > 1:
                 raise Unresolvable("unsupported")
         case p.Weekday():
-            days.add("BYDAY", _DAY_CODES[piece.day - 1])
+            days.add("BYDAY", DAYS[piece.day - 1])
         case p.Weekend():
-            days.add("BYDAY", *(_DAY_CODES[day] for day in scene.week.weekend))
+            days.add("BYDAY", *(DAYS[day] for day in scene.week.weekend))
         case p.Range(start=p.Weekday(day=first), end=p.Weekday(day=last)):
-            days.add("BYDAY", *(_DAY_CODES[(first - 1 + n) % 7] for n in range((last - first) % 7 + 1)))
+            days.add("BYDAY", *(DAYS[(first - 1 + n) % 7] for n in range((last - first) % 7 + 1)))
         case p.Date(year=None, month=None, day=int(day)) if is_long:
             days.add("BYMONTHDAY", day)
         case p.Date(year=None, month=int(month)) if days.frequency == "YEARLY":
@@ -143,11 +142,11 @@ def _add_nth(days: _Days, piece: p.Nth, scene: Scene) -> None:
     if abs(piece.n) > (5 if isinstance(piece.what, p.Weekday) else 31 if piece.what == "day" else 20):
         raise Unresolvable("no_such_date")
     if isinstance(piece.what, p.Weekday):
-        days.add("BYDAY", f"{piece.n}{_DAY_CODES[piece.what.day - 1]}")
+        days.add("BYDAY", f"{piece.n}{DAYS[piece.what.day - 1]}")
     elif piece.what == "day":
         days.add("BYMONTHDAY" if days.frequency == "MONTHLY" else "BYYEARDAY", piece.n)
     elif piece.what == "business_day":
-        days.add("BYDAY", *(code for day, code in enumerate(_DAY_CODES) if day not in scene.week.weekend))
+        days.add("BYDAY", *(code for day, code in enumerate(DAYS) if day not in scene.week.weekend))
         days.add("BYSETPOS", piece.n)
     else:
         raise Unresolvable("unsupported")
@@ -246,7 +245,7 @@ def _candidate(
 def _can_occur(days: _Days) -> bool:
     """dateutil would search to the year 9999 for 30 February, or for a first Monday that is a Thursday."""
     months, dates = days.by.get("BYMONTH"), days.by.get("BYMONTHDAY")
-    is_counted = [code not in _DAY_CODES for code in days.by.get("BYDAY", ())]
+    is_counted = [code not in DAYS for code in days.by.get("BYDAY", ())]
     if any(is_counted) and (dates or not all(is_counted)):
         return False
     return not (months and dates) or any(
@@ -271,9 +270,9 @@ def _add_times(days: _Days, row: tuple[Slot, ...], is_short: bool) -> None:
     starts = sorted({slot.start or 0 for slot in row})
     if starts[-1] >= DAY_SECONDS and days.by:
         # Midnight after each Friday is on each Saturday.
-        if starts[0] < DAY_SECONDS or days.by.keys() != {"BYDAY"} or not set(days.by["BYDAY"]) <= set(_DAY_CODES):
+        if starts[0] < DAY_SECONDS or days.by.keys() != {"BYDAY"} or not set(days.by["BYDAY"]) <= set(DAYS):
             raise Unresolvable("unsupported")
-        days.by["BYDAY"] = [_DAY_CODES[(_DAY_CODES.index(code) + 1) % 7] for code in days.by["BYDAY"]]
+        days.by["BYDAY"] = [DAYS[(DAYS.index(code) + 1) % 7] for code in days.by["BYDAY"]]
     hours, minutes, seconds = (
         {start // 3600 % 24 for start in starts},
         {start // 60 % 60 for start in starts},

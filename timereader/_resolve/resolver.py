@@ -112,6 +112,7 @@ _RESOLVERS: dict[type, Callable[[Any, Scene], list[Candidate]]] = {
     p.Nth: periods.of_nth,
     p.Portion: periods.of_portion,
     p.Enclosing: periods.of_enclosing,
+    p.Preceding: periods.of_preceding,
     p.Duration: _of_duration,
     p.Shift: spans.of_shift,
     p.Stretch: spans.of_stretch,

@@ -78,6 +78,8 @@ def _from_today(part: p.Step, row: list[Candidate], scene: Scene, start: datetim
     if part.which == "this":
         if current or not (past and future):
             return current or future[:1] or past[:1]
+        if scene.looks_back and isinstance(part.part, p.Weekend):
+            return [future[0].picked("which_one", subject, "future"), past[0].picked("which_one", subject, "past")]
         return _this(past[0], future[0], low, scene, "which_one" if is_weekly else "year", subject)
     ahead = past if part.which in ("last", "past") else future
     if len(ahead) < part.count:

@@ -227,6 +227,8 @@ def _of_range(part: p.Range, scene: Scene) -> list[Slot]:
         elif last.meridiem is None and last.minute is not None and first.hour >= 18:
             last = p.Clock(last.hour, last.minute, last.second, "24h")
     starts, ends = _slots(first, scene), _slots(last, scene)
+    if first == last == p.DayPart("midnight"):
+        return [Slot(0, DAY_SECONDS, "hour", {})]
     if len(ends) == 1 and any(fork[0] == "meridiem" for fork in starts[0].picks):
         return [min((_between(start, ends[0], keep=False) for start in starts), key=_length)]
     return [min((_between(start, end, keep=True) for end in ends), key=_length) for start in starts]

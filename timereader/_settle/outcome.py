@@ -1,6 +1,7 @@
 """One mention from its parts to what is left after the policy and the answers."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import ClassVar, NamedTuple
 
 from pydantic import AwareDatetime, ConfigDict
@@ -11,6 +12,7 @@ from timereader._core.limits import MAX_CANDIDATES
 from timereader._core.turn import Assumption
 from timereader._read.port import Reading
 from timereader._resolve.candidate import Candidate, Scene, Unresolvable
+from timereader._resolve.conventions import DAY_SECONDS
 from timereader._resolve.resolver import candidates
 from timereader._settle.policy import Policy
 from timereader._settle.removal import (
@@ -32,7 +34,8 @@ class Said:
 
     Mentions of one `group` share their answers. `words` are those of a later answer that replaced it,
     `day_from` those that lent it a day, and `chosen` is the one candidate that an answer picked.
-    `is_doubted` marks what came of a reply that was only partly understood.
+    `is_doubted` marks what came of a reply that was only partly understood. `context` are the words of an earlier
+    turn that supplied its month, week or half of the day.
     """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
@@ -46,6 +49,7 @@ class Said:
     words: str | None = None
     day_from: str | None = None
     is_doubted: bool = False
+    context: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,18 +61,28 @@ class Limits:
     earliest: AwareDatetime | None = None
     latest: AwareDatetime | None = None
     longest_seconds: float | None = None
+    hours: tuple[int, int] | None = None
+
+    def reach(self, start: datetime | None, end: datetime | None) -> bool:
+        is_over = self.earliest and end and end <= self.earliest
+        return not is_over and not (self.latest and start and start > self.latest)
 
     def admit(self, candidate: Candidate) -> bool:
+        start, end = candidate.start, candidate.end
+        is_window = candidate.kind == "span" and start and end
         if (
             self.longest_seconds
-            and candidate.kind == "span"
-            and candidate.start
-            and candidate.end
-            and (candidate.end - candidate.start).total_seconds() > self.longest_seconds
+            and is_window
+            and start
+            and end
+            and (end - start).total_seconds() > self.longest_seconds
         ):
             return False
-        is_over = self.earliest and candidate.end and candidate.end <= self.earliest
-        return not is_over and not (self.latest and candidate.start and candidate.start > self.latest)
+        if self.hours and start and candidate.has_clock:
+            opens, closes = self.hours
+            if (start.hour * 3600 + start.minute * 60 - opens) % DAY_SECONDS > closes - opens:
+                return False
+        return self.reach(start, end)
 
 
 class Outcome(NamedTuple):
@@ -93,12 +107,15 @@ def outcome_of(said: Said, policy: Policy, scene: Scene, limits: Limits | None =
     if said.is_declined:
         return Outcome([], [], "declined")
     whole = said.reading.parts
+    scene.looks_back = scene.tense != "future" and (policy.which_one == "latest" or bool(limits and limits.latest))
     unclear = whole.reason if isinstance(whole, p.Unclear) else None
     try:
         found = candidates(readable_part(said), scene)
     except Unresolvable as error:
         return Outcome([], [], unclear if unclear not in (None, "doubt") else error.args[0])
     assumed = [Assumption(about="day", chose=said.day_from, rule="same_message")] if said.day_from else []
+    if said.context:
+        assumed.append(Assumption(about="context", chose=said.context, rule="earlier_turn"))
     if scene.date_order and len(found) > 1:
         in_order = [each for each in found if each.picks.get(("date_order", "")) == scene.date_order]
         assumed += removal("date_order", "remembered", found, in_order, ("date_order", ""))

@@ -37,6 +37,7 @@ class Policy(Conventions):
     place: Literal["ask", "own", "there"]
     confirm: Literal["never", "model", "always"]
     zone: Literal["first", "when_needed"]
+    agreed: Literal["run", "ask"]
 
     def __init__(self, **fields: Any) -> None:
         try:

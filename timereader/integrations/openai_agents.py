@@ -1,9 +1,9 @@
 """The gate for OpenAI Agents; see docs/frameworks.md."""
 
-from timereader._gate.agents import missing_extra
+from timereader.integrations._keeper import missing_extra
 
 try:
-    from timereader._gate.for_openai_agents import TimeGate
+    from timereader.integrations._openai_agents import TimeGate
 except ImportError as error:
     raise missing_extra("openai-agents") from error
 

@@ -58,7 +58,7 @@ def _plain(number: int | None) -> int | None:
 
 BUILDERS.update(
     now=p.Now, earlier=p.Earlier, weekday=p.Weekday, weekend=p.Weekend, day_part=p.DayPart, named=p.Named,
-    clock_of=p.ClockOf, portion=p.Portion, amend=amend, size=tree.size,
+    clock_of=p.ClockOf, portion=p.Portion, preceding=p.Preceding, amend=amend, size=tree.size,
 )  # fmt: skip
 
 
@@ -199,6 +199,14 @@ def plus(larger: Part, smaller: Part) -> Part:
         return replace(larger, plus=plus(larger.plus, smaller))
     _require(tree.UNIT_DAYS[larger.unit] > tree.UNIT_DAYS[smaller.unit])
     return replace(larger, plus=smaller)
+
+
+@builder
+def recounted(length: Part, amount: float) -> Part:
+    """Another number of the same unit: "15 minutes, no, 12"."""
+    if not isinstance(length, p.Duration) or length.plus:
+        raise Refused
+    return duration(amount, length.unit)  # type: ignore[no-any-return]
 
 
 @builder

@@ -1,0 +1,72 @@
+"""Runs tests/dialogues/*.txt: whole chats, with the calls that must run and those that must not.
+
+`== name` starts a chat, and `@ locale=de-DE zone=Europe/Berlin policy=booking now=2026-06-10T10:00` holds for the
+chats below it (`zone=` leaves the zone unknown). In a chat, `\\n` is a line break and each line is one of:
+
+    user: …  |  assistant: …  |  tool: …     a turn
+    turn: …                                  the person's turn, in the spelling of notation.py
+    asks: meridiem                           what its question is about, or `nothing`
+    call TOOL {…}                            a call that runs untouched and checked, and that the chat goes on from
+    run TOOL {…}                             the same, tried on a copy
+    unchecked TOOL {…}                       it runs untouched, and the decision names an unchecked argument
+    refuse TOOL {…}  |  ask TOOL {…}         it is held so, tried on a copy; `refuse!` and `ask!` go on from it
+
+A tool's schema is in tools.json. One that is not there has none, so its times are found by names and values alone.
+"""
+
+import json
+import re
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pytest
+from notation import WEDNESDAY, spell_turn
+
+from timereader import Conversation
+from timereader.tools import Tool, check
+
+FOLDER = Path(__file__).parent / "dialogues"
+SCHEMAS = json.loads((FOLDER / "tools.json").read_text(encoding="utf-8"))
+DEFAULTS = {"locale": "en-US", "zone": "America/New_York", "policy": "booking", "now": WEDNESDAY}
+CALL = re.compile(r"(call|run|unchecked|refuse|ask)(!?) (\S+) (\{.*\})")
+
+
+def chats():
+    for path in sorted(FOLDER.glob("*.txt")):
+        settings, found = DEFAULTS, []
+        for line in map(str.strip, path.read_text(encoding="utf-8").splitlines()):
+            if line.startswith("@"):
+                settings = settings | dict(setting.split("=") for setting in line[1:].split())
+            elif line.startswith("=="):
+                found.append((f"{path.stem}: {line[2:].strip()}", settings, []))
+            elif line and not line.startswith("#"):
+                found[-1][2].append(line)
+        yield from (pytest.param(own, lines, id=name) for name, own, lines in found)
+
+
+def try_call(chat, line, now):
+    expected, goes_on, name, text = CALL.fullmatch(line).groups()
+    arguments = json.loads(text)
+    own = chat if goes_on or expected == "call" else Conversation.loads(chat.dumps())
+    decision = check(own, Tool.from_schema(name, SCHEMAS.get(name, {})), arguments, now)
+    action = expected if expected in ("refuse", "ask") else "run"
+    assert decision.action == action, f"{line}: {decision.message or decision.unchecked}"
+    if action == "run":
+        assert (decision.arguments, bool(decision.unchecked)) == (arguments, expected == "unchecked"), line
+
+
+@pytest.mark.parametrize(("settings", "lines"), list(chats()))
+def test_dialogue(settings, lines):
+    now = datetime.fromisoformat(settings["now"]).replace(tzinfo=ZoneInfo(settings["zone"] or "UTC"))
+    chat = Conversation(settings["zone"] or None, settings["locale"], settings["policy"])
+    for line in lines:
+        kind, _, text = line.partition(": ")
+        if kind in ("user", "assistant", "tool"):
+            chat.observe(kind, text.replace("\\n", "\n"), now=now)
+        elif kind == "turn":
+            assert spell_turn(chat.turn) == text
+        elif kind == "asks":
+            assert (chat.turn.ask.about if chat.turn.ask else "nothing") == text
+        else:
+            try_call(chat, line, now)

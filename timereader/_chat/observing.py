@@ -1,0 +1,136 @@
+"""Hearing any turn. For the person's, deciding whether it answers the open question or is a new message."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from timereader._ask.questions import shown
+from timereader._chat.answering import Answering, after_answer, answered
+from timereader._chat.evaluation import ears_of, evaluate
+from timereader._chat.messages import Steps, with_message
+from timereader._chat.settings import Settings
+from timereader._chat.state import State
+from timereader._core.names import words_of
+from timereader._core.stamps import blank_stamps
+from timereader._core.turn import Ask, Turn, Window
+from timereader._gate.wording import HELD_OPENING, without_notes
+from timereader._guard.clock import read_now
+from timereader._ledger import updates
+from timereader._ledger.assistant import hear_assistant
+from timereader._ledger.cues import Cued
+from timereader._ledger.ears import Moment
+from timereader._ledger.responses import offers_of
+from timereader._ledger.results import hear_result
+
+_CLAUSES = re.compile(r"(?<=[,;!?。，、！？])|(?<=\.)\s|\n")
+_FREE = ("free", "your_choice")
+_SHORT_REPLY = 3
+_MAX_CLAUSES = 4
+_LONGEST_ANSWER = 300
+_FAILURE_REACH = 60
+# These say what is wrong with an attempt to answer, so the question is put again.
+_ATTEMPTS = ("no_such_choice", "still_open", "no_such_date", "no_such_time", "end_before_start", "skipped_time")
+
+
+def hear_person(
+    settings: Settings, state: State, text: str, moment: Moment, sent: datetime | None, window: Window | None = None
+) -> Steps[tuple[State, Turn]]:
+    """`sent` is the message's own time, if the app gave one."""
+    text = without_notes(text)
+    ask = evaluate(settings, state, state.message).turn.ask if state.message else None
+    if ask and state.message and window is None:
+        if ask.about == "zone" and moment.clock.zone:
+            ledger = updates.with_zone(state.ledger, ears_of(settings, state), moment.clock)
+            return (yield from with_message(settings, replace(state, ledger=ledger), text, moment, window, True))
+        taken, rest = yield from _as_answer(settings, state, blank_stamps(text), ask, sent)
+        if taken and taken.message:
+            # "In the evening, and a taxi at 6pm" answers, and then says more.
+            if not (rest.strip() and ears_of(settings, taken).read(rest)):
+                return taken, evaluate(settings, taken, taken.message).turn
+            clock = taken.message.clock
+            state, text = taken, rest
+            moment = moment if moment.clock.zone else moment._replace(clock=clock)
+    return (yield from with_message(settings, state, text, moment, window, is_observed=True))
+
+
+def reply_to_a_pause(settings: Settings, state: State, reply: str, now: datetime | str) -> Steps[tuple[State, Turn]]:
+    """The person's reply while a call waits. A few words that are no answer bring the question back.
+
+    More than that, or "you pick", is a new message. If the call is still open then, the model is told what they said.
+    """
+    after, turn = yield from answered(settings, state, reply, now)
+    cued = Cued(reply, settings.locales)
+    is_refused = turn.ask and turn.ask.refused and turn.ask.refused.code not in _ATTEMPTS
+    is_free = not cued.cues.isdisjoint(_FREE)
+    if not (is_free or (is_refused and cued.plain_words > _SHORT_REPLY)):
+        return after, turn
+    assert state.message
+    sent, clock = read_now(now)[0], state.message.clock
+    moment = Moment(clock.model_copy(update={"now": sent.astimezone(clock.now.tzinfo)}))
+    after, turn = yield from hear_person(settings, state, reply, moment, sent)
+    assert after.message
+    is_new = after.ledger.turn > state.ledger.turn and not is_free
+    return replace(after, message=replace(after.message, instead=shown(reply))) if is_new else after, turn
+
+
+def _as_answer(
+    settings: Settings, state: State, text: str, ask: Ask, sent: datetime | None
+) -> Steps[tuple[State | None, str]]:
+    """The state after the message as an answer, and what else the message says; None if it is no answer."""
+    assert state.message
+    is_put = state.message.put != "passed_over"
+    if len(text.strip()) > _LONGEST_ANSWER or (not is_put and ask.about in ("zone", "insisted", "confirm")):
+        return None, text
+    if not Cued(text, settings.locales).cues.isdisjoint(_FREE) and ask.about != "insisted":
+        return None, text
+    clauses = [each for each in _CLAUSES.split(text) if each.strip()]
+    for piece in dict.fromkeys([text, *clauses[:_MAX_CLAUSES]]):
+        answering = Answering(settings, state, piece, sent)
+        if not answering.is_understood or not (is_put or answering.describes):
+            continue
+        judged = answering.judge()
+        if judged is None and piece is text and is_put and ask.about != "insisted":
+            judged = answering.take((yield answering.reply))
+        refusal = judged.message.refused if judged and judged.message else "not_understood"
+        if judged and (refusal is None or (is_put and piece is text and refusal in _ATTEMPTS)):
+            return after_answer(settings, state, judged), text.replace(piece, " " * len(piece), 1)
+    return None, text
+
+
+def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> State:
+    text = blank_stamps(text)
+    if not text.strip():
+        return state
+    ledger = hear_assistant(state.ledger, ears_of(settings, state), moment, text)
+    message = state.message
+    if message and message.put == "fresh" and (ask := evaluate(settings, state, message).turn.ask):
+        is_relayed = ask.question in text or (
+            ask.about == "zone" and "asks_zone" in Cued(text[:2000], settings.locales).cues
+        )
+        message = replace(message, put="asked" if is_relayed else "passed_over")
+    # "That day" and "an hour later" now mean the offer, if there is just one.
+    dated = {each.values[0] for each in offers_of(ledger) if "day" in each.facets and len(each.values) == 1}
+    timed = {each for each in dated if each.grain != "day"} or dated
+    is_one = len(timed) == 1 and len({each.start and each.start.date() for each in dated}) == 1 and moment.clock.zone
+    return replace(state, ledger=ledger, message=message, settled=tuple(timed) if is_one else state.settled)
+
+
+def hear_tool(settings: Settings, state: State, content: object, moment: Moment, tool: str | None) -> State:
+    ledger = replace(state.ledger, looked=state.ledger.looking)
+    if isinstance(content, str):
+        content = without_notes(content)
+        if content.lstrip().startswith(HELD_OPENING):
+            return state
+    if _is_failure(settings, content):
+        ledger = updates.failed(ledger, tool)
+    return replace(state, ledger=hear_result(ledger, ears_of(settings, state), moment, content))
+
+
+def _is_failure(settings: Settings, content: object) -> bool:
+    if isinstance(content, Mapping):
+        return any(value and "error" in words_of(str(key)) for key, value in content.items())
+    opening = (
+        re.sub(r'"errors?": ?(?:null|false|\[\])', "", content[:_FAILURE_REACH]) if isinstance(content, str) else ""
+    )
+    return "failure" in Cued(opening, settings.locales).cues or "error" in opening.lower()

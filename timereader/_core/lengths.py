@@ -1,0 +1,42 @@
+"""Lengths of time as ISO 8601 and as short text."""
+
+import re
+from datetime import timedelta
+
+UNITS = {
+    "w": timedelta(weeks=1), "d": timedelta(days=1), "h": timedelta(hours=1), "m": timedelta(minutes=1),
+    "s": timedelta(seconds=1),
+}  # fmt: skip
+# Counted back from today, a longer time would leave the calendar.
+LONGEST = timedelta(days=900 * 365)
+AMOUNT = r"\d{1,10}(?:\.\d+)?"
+ISO_LENGTH = re.compile(
+    r"P(?=.*\d)(?:(#)Y)?(?:(#)M)?(?:(#)W)?(?:(#)D)?(?:T(?:(#)H)?(?:(#)M)?(?:(#)S)?)?".replace("#", AMOUNT)
+)
+SHORT_LENGTH = re.compile(r"(?:now)?-?(?=\d)(?:(#)w)?(?:(#)d)?(?:(#)h)?(?:(#)m)?(?:(#)s)?".replace("#", AMOUNT))
+
+
+def total(amounts: tuple[str | None, ...]) -> timedelta:
+    """Of weeks, days, hours, minutes and seconds."""
+    seconds = sum(float(n) * unit.total_seconds() for n, unit in zip(amounts, UNITS.values(), strict=True) if n)
+    return timedelta(seconds=min(seconds, LONGEST.total_seconds()))
+
+
+def elapsed(iso: str) -> timedelta | None:
+    """An ISO 8601 duration with days of 24 hours; None for months and years, which have no one length."""
+    match = ISO_LENGTH.fullmatch(iso)
+    return None if match is None or match[1] or match[2] else total(match.groups()[2:])
+
+
+def months_in(iso: str) -> float:
+    match = ISO_LENGTH.fullmatch(iso)
+    return 12 * float(match[1] or 0) + float(match[2] or 0) if match else 0
+
+
+def bounds_of(iso: str) -> tuple[timedelta, timedelta]:
+    """The least and the most that an ISO 8601 duration can last."""
+    match = ISO_LENGTH.fullmatch(iso)
+    rest = total(match.groups()[2:]) if match else timedelta()
+    years, months = divmod(min(months_in(iso), 12 * 900), 12)
+    least, most = 365 * years + max(30 * months - 2, 0), 366 * years + 31 * months
+    return rest + timedelta(days=least), rest + timedelta(days=most)

@@ -1,0 +1,1 @@
+"""What only a declared form gets: filling, reading words, respelling and widening."""

@@ -1,0 +1,1 @@
+"""What was said, across turns: by the person, the assistant and tools."""

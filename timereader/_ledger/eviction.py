@@ -1,0 +1,164 @@
+"""Keeping the ledger bounded. What is let go while it still stands leaves a coarse trace."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+
+from timereader._core import tree
+from timereader._core.lengths import bounds_of
+from timereader._core.written import Written
+from timereader._ledger.entries import Dropped, Entry, Ledger
+
+# Characters of saved state, as `_weight` overestimates them.
+_BUDGET = 48_000
+# Times that the person has not taken up, and those that have ended, may fill only so much of it.
+_MOST_OFFERED, _MOST_ENDED = 48, 12
+_MAX_RUNS = 64
+_MAX_PLACES = 16
+
+Runs = tuple[tuple[int, int], ...]
+
+
+def with_places(ledger: Ledger, zones: list[str]) -> Ledger:
+    kept = (*(zone for zone in ledger.places if zone not in zones), *zones)
+    return replace(ledger, places=kept[-_MAX_PLACES:]) if zones else ledger
+
+
+def with_unheard(ledger: Ledger) -> Ledger:
+    return replace(ledger, dropped=replace(ledger.dropped, unheard=ledger.turn))
+
+
+def with_dropped(ledger: Ledger, times: Iterable[Written]) -> Ledger:
+    days, minutes = set(), set()
+    for day, clock, _ in times:
+        if day:
+            days.add(day.toordinal())
+        if clock is not None:
+            minutes.add(clock.hour * 60 + clock.minute)
+    if not (days or minutes):
+        return ledger
+    trace = Dropped(tuple((day, day) for day in days), tuple((minute, minute) for minute in minutes))
+    return replace(ledger, dropped=_joined([ledger.dropped, trace]))
+
+
+def with_entries(ledger: Ledger, fresh: list[Entry], most: int) -> Ledger:
+    """Of one message, at most `most` entries are kept. All but the person's get their ids here."""
+    if not fresh:
+        return ledger
+    numbers = iter(range(ledger.next_id, ledger.next_id + len(fresh)))
+    fresh = [each if each.vouched is not None else replace(each, id=next(numbers)) for each in fresh]
+    latest = {_sameness(each): each for each in fresh[:most]}
+    entries = []
+    for entry in ledger.entries:
+        if (twin := latest.get(_sameness(entry))) is None or entry.use:
+            entries.append(entry)
+        elif entry.ids:
+            latest[_sameness(entry)] = replace(twin, ids=tuple(dict.fromkeys(twin.ids + entry.ids))[:4])
+    entries += latest.values()
+    gone = _surplus(entries)
+    lost = [each for each in entries if each.id in gone] + fresh[most:]
+    return replace(
+        ledger,
+        entries=tuple(each for each in entries if each.id not in gone),
+        next_id=max(ledger.next_id, *(each.id + 1 for each in fresh)),
+        dropped=_joined([ledger.dropped, *(_trace(each, ledger) for each in lost if not each.has_ended)]),
+    )
+
+
+def without_twins(ledger: Ledger, fresh: Iterable[Entry]) -> Ledger:
+    """An answer may turn an entry into one that was there already."""
+    latest = {_sameness(each): each.id for each in fresh}
+    kept = (each for each in ledger.entries if each.use or latest.get(_sameness(each), each.id) <= each.id)
+    return replace(ledger, entries=tuple(kept))
+
+
+def _sameness(entry: Entry) -> object:
+    edges = tuple((each.start, each.end, each.duration, each.rrule) for each in entry.values) or entry.quote
+    return entry.speaker, entry.status, entry.purpose, entry.facets, entry.replaced, entry.option, edges
+
+
+def _worth(entry: Entry) -> int:
+    return 0 if entry.has_ended else 1 if entry.vouched is None else 2 if entry.status == "used" else 3
+
+
+def _weight(entry: Entry) -> int:
+    per_character = 2 if entry.quote.isascii() and entry.quote.isprintable() else 12
+    weight = 260 + per_character * len(entry.quote) + 12 * len(entry.traits + entry.forks)
+    weight += sum(12 * len(each) if not each.isascii() else len(each) + 3 for each in entry.ids)
+    weight += sum(140 + len(each.rrule or "") for each in entry.values) + 150 * bool(entry.use)
+    if said := entry.said:
+        others = f"{said.words}{said.day_from}{said.context}{said.kept}{said.chosen}"
+        weight += 80 + len(ascii(others)) + per_character * len(entry.quote) + 50 * len(tree.walk(said.reading.parts))
+        weight += len(ascii(getattr(said.reading.parts, "read", "") + getattr(said.reading.parts, "unread", "")))
+    return weight
+
+
+def _surplus(entries: list[Entry]) -> set[int]:
+    """The oldest of those that matter least."""
+    gone, spent, counts = set(), 0, [0, 0, 0, 0]
+    limits = (_MOST_ENDED, _MOST_OFFERED, _MOST_ENDED, len(entries))
+    newest = entries[-1].turn
+    # The latest offers come before the person's old times, or a long chat could accept nothing.
+    latest_first = entries[::-1]
+    for entry in sorted(latest_first, key=lambda each: (each.turn < newest - 1 or each.has_ended, -_worth(each))):
+        worth, weight = _worth(entry), _weight(entry)
+        counts[worth] += 1
+        if counts[worth] > limits[worth] or spent + weight > _BUDGET:
+            gone.add(entry.id)
+        else:
+            spent += weight
+    return gone
+
+
+def _trace(entry: Entry, ledger: Ledger) -> Dropped:
+    if not entry.values or "repeat" in entry.facets:
+        return Dropped(unheard=entry.turn)
+    days, minutes, lengths = [], [], []
+    for shape in entry.shapes:
+        if shape.value.duration:
+            least, most = bounds_of(shape.value.duration)
+            lengths.append((int(least.total_seconds()), int(most.total_seconds())))
+        if "day" in entry.facets:
+            days.append(((shape.first_day or date.min).toordinal(), (shape.last_day or date.max).toordinal()))
+        if "clock" in entry.facets:
+            first, last = (None if edge is None else edge.hour * 60 + edge.minute for edge in (shape.start, shape.end))
+            is_moment = shape.value.kind == "point" and "loose" not in entry.traits
+            last = first if is_moment else last
+            minutes.append((first, last) if first is not None and last is not None and first <= last else (0, 1440))
+    return Dropped(tuple(days), tuple(minutes), tuple(lengths))
+
+
+def _joined(traces: list[Dropped]) -> Dropped:
+    if len(traces) == 1:
+        return traces[0]
+    return Dropped(
+        _runs(run for each in traces for run in each.days),
+        _runs(run for each in traces for run in each.minutes),
+        _runs(run for each in traces for run in each.lengths),
+        max((each.unheard for each in traces if each.unheard is not None), default=None),
+    )
+
+
+def _runs(given: Iterable[tuple[int, int]]) -> Runs:
+    """Runs that cover those given. Past the limit, the narrowest gaps are closed."""
+    runs = tuple(_merged(sorted(given), 1))
+    if len(runs) <= _MAX_RUNS:
+        return runs
+    gaps = sorted(after[0] - before[1] for before, after in pairwise(runs))
+    return tuple(_merged(runs, gaps[len(runs) - _MAX_RUNS - 1]))
+
+
+def _merged(runs: Iterable[tuple[int, int]], gap: int) -> Iterator[tuple[int, int]]:
+    current = None
+    for first, last in runs:
+        if current and first - current[1] <= gap:
+            current = current[0], max(current[1], last)
+        else:
+            yield from filter(None, [current])
+            current = first, last
+    yield from filter(None, [current])
+
+
+def covers(runs: Runs, number: int) -> bool:
+    return any(first <= number <= last for first, last in runs)

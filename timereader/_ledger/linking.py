@@ -1,0 +1,216 @@
+"""Tying mentions to each other and to earlier turns, before anything is resolved."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._core.turn import CLOCK_GRAINS, Value
+from timereader._read.port import Reading
+from timereader._settle.outcome import Said
+
+_SENTENCE_BREAK = re.compile(r"[!?;。！？\n]|\.(?!\d)")
+_CLAUSE_BREAK = re.compile(r"[,，、]")
+_FOREVER = float("inf")
+_MAX_DAYS = 8
+_MAX_LINKED_PARTS = 60
+_BARE_REPLY_SLACK = 12
+
+
+def linked(
+    text: str,
+    readings: list[Reading],
+    earlier: tuple[Value, ...],
+    zone: str | None,
+    doubts_changes: bool = True,
+    is_observed: bool = False,
+) -> tuple[Said, ...]:
+    """With `doubts_changes`, "make it 4pm" with nothing before it is asked about rather than put on today.
+
+    Where the whole chat `is_observed`, a bare "4pm" belongs to the one day that is being spoken of.
+    """
+    if not readings:
+        return ()
+    said: list[Said] = []
+    for index, reading in enumerate(readings):
+        mention = Said(reading, said[-1].group if reading.listed and said else index)
+        if said and tree.holds(reading.parts, p.Earlier):
+            mention = _referring_back(mention, said)
+        elif not earlier and isinstance(reading.parts, p.Shift) and _is_the_same_unit(reading.parts):
+            mention = _with_parts(mention, _of_the_current_one(reading.parts))
+        elif said and not reading.listed:
+            mention = _continuing(mention, said)
+        said.append(mention)
+    has_day = False
+    if len(said) > 1:
+        days = [mention for mention in said if _lends_a_day(mention.reading.parts)]
+        has_day = bool(days)
+        said = [_with_a_day(text, mention, days) if days and _needs_a_day(mention) else mention for mention in said]
+    if earlier and not has_day:
+        said = [_following_up(text, mention, earlier, zone, len(said), is_observed) for mention in said]
+    elif doubts_changes and not has_day:
+        for index, mention in enumerate(said):
+            if mention.reading.follows_up == "change" and _needs_a_day(mention):
+                said[index] = _with_parts(mention, tree.within(p.Enclosing("day", p.Earlier()), mention.reading.parts))
+    return tuple(said)
+
+
+def _with_parts(mention: Said, parts: p.Part) -> Said:
+    return replace(mention, reading=replace(mention.reading, parts=parts))
+
+
+def _is_the_same_unit(part: p.Shift) -> bool:
+    anchor = part.anchor
+    return (
+        part.by.unit == "year" and isinstance(anchor, p.Enclosing) and anchor.unit != "day" and anchor.of == p.Earlier()
+    )
+
+
+def _of_the_current_one(part: p.Shift) -> p.Part:
+    """With nothing said before, "the same quarter last year" is the same as this one."""
+    return tree.rewrite(part, lambda node: p.Now() if isinstance(node, p.Earlier) else None)
+
+
+def _is_small(part: p.Part) -> bool:
+    return len(tree.walk(part)) <= _MAX_LINKED_PARTS
+
+
+def _referring_back(mention: Said, before: list[Said]) -> Said:
+    """In "March 3, and back two days later" the second refers to this message, not to the last one."""
+    others = (other for other in reversed(before) if not isinstance(tree.core(other.reading.parts), p.Duration))
+    other = next(others, None)
+    if other is None:
+        return mention
+    target = other.reading.parts
+    if isinstance(target, p.Unclear) or not _is_small(target) or tree.holds(target, p.Every):
+        return _with_parts(mention, p.Unclear("vague"))
+    times = [piece for piece in tree.factors(tree.core(target)) if tree.is_time_of_day(piece)]
+
+    def substitute(node: p.Part) -> p.Part | None:
+        if isinstance(node, p.ClockOf) and isinstance(node.of, p.Earlier):
+            return tree.within(*times) if times else node
+        return target if isinstance(node, p.Earlier) else None
+
+    return replace(_with_parts(mention, tree.rewrite(mention.reading.parts, substitute)), group=other.group)
+
+
+def _continuing(mention: Said, before: list[Said]) -> Said:
+    """In "out on 2 October, back on the 9th" the 9th may well be October's."""
+    part = mention.reading.parts
+    days = [piece for piece in tree.factors(part) if not tree.is_time_of_day(piece)]
+    turn = tree.cycle(days[0]) if len(days) == 1 and isinstance(days[0], p.Date | p.Weekday) else None
+    other = next((each for each in reversed(before) if _says_more(each.reading.parts, turn)), None) if turn else None
+    if other is None:
+        return mention
+    anchor = tree.core(other.reading.parts)
+    following: p.Part = p.Step("coming", days[0], anchor=anchor)
+    if isinstance(anchor, p.Bound):
+        following = p.Step(
+            "past" if anchor.side in ("until", "by", "before") else "coming", days[0], anchor=anchor.anchor
+        )
+    elif tree.size(anchor) > 2:
+        following = tree.within(anchor, days[0])
+    times = [piece for piece in tree.factors(part) if piece is not days[0]]
+    return replace(_with_parts(mention, p.OneOf((tree.within(following, *times), part))), group=other.group)
+
+
+def _says_more(part: p.Part, turn: float) -> bool:
+    """Whether the part names a month or a year that a later, barer one leaves out."""
+    if not _is_small(part) or tree.holds(part, (p.Unclear, p.Every, p.OneOf)):
+        return False
+    dates = (node for node in tree.walk(part) if isinstance(node, p.Date | p.NumericDate) or _is_another_month(node))
+    return any(
+        (tree.cycle(node) or _FOREVER) > max(turn, 30) and (turn < 365 or not isinstance(node, p.Rel)) for node in dates
+    )
+
+
+def _is_another_month(node: p.Part) -> bool:
+    return isinstance(node, p.Rel) and node.unit == "month" and node.offset != 0
+
+
+def _needs_a_day(mention: Said) -> bool:
+    return tree.is_time_of_day(mention.reading.parts)
+
+
+def _lends_a_day(part: p.Part) -> bool:
+    if isinstance(part, p.Unclear):
+        return part.reason != "negated" and (part.part is None or _lends_a_day(part.part))
+    if tree.is_time_of_day(part) or isinstance(tree.core(part), p.Duration | p.Now) or not _is_small(part):
+        return False
+    return bool(_days_of(part))
+
+
+def _days_of(part: p.Part) -> list[p.Part]:
+    """The days that a time of day elsewhere in the message may belong to."""
+    part = tree.core(part)
+    if isinstance(part, p.Bound):
+        return _days_of(part.anchor)
+    if isinstance(part, p.Stretch):
+        return [] if isinstance(part.anchor, p.Now) else _days_of(part.anchor)
+    if isinstance(part, p.Range):
+        return [part]
+    days = [piece for piece in tree.factors(part) if not tree.is_time_of_day(piece) or isinstance(piece, p.DayPart)]
+    whole = tree.within(*days) if days else None
+    return [whole] if whole and not (isinstance(whole, p.Shift) and tree.size(whole) < 1) else []
+
+
+def _with_a_day(text: str, mention: Said, days: list[Said]) -> Said:
+    """In "on the 4th, for three people, at 7pm" the time is on the 4th, not today."""
+
+    def distance(day: Said) -> tuple[int, int]:
+        first, second = sorted((day.reading, mention.reading), key=lambda reading: reading.start)
+        between = text[first.end : second.start]
+        return bool(_SENTENCE_BREAK.search(between)), bool(_CLAUSE_BREAK.search(between))
+
+    least = min(map(distance, days))
+    nearest = [day for day in days if distance(day) == least]
+    time = mention.reading.parts
+    if len(nearest) > _MAX_DAYS or any(isinstance(day.reading.parts, p.Unclear) for day in nearest):
+        return _with_parts(mention, p.Unclear("vague"))
+    options = tuple(dict.fromkeys(tree.within(each, time) for day in nearest for each in _days_of(day.reading.parts)))
+    parts = options[0] if len(options) == 1 else p.OneOf(options)
+    day_from = nearest[0].reading.quote if len(nearest) == 1 else None
+    return replace(_with_parts(mention, parts), group=nearest[0].group, day_from=day_from)
+
+
+def following_its_time(day: Said, before: Said, after: Said) -> Said:
+    """The mention that lent a day, once an answer has moved the time of day to another."""
+    days = _days_of(after.reading.parts)
+    is_moved = len(days) == 1 and days != _days_of(before.reading.parts) and tree.size(day.reading.parts) == 1
+    return _with_parts(day, days[0]) if is_moved else day
+
+
+def _following_up(
+    text: str, mention: Said, earlier: tuple[Value, ...], zone: str | None, count: int, is_observed: bool
+) -> Said:
+    """A change such as "make it 4pm" keeps the earlier day, and "make it Friday" the earlier time."""
+    reading, last = mention.reading, earlier[-1]
+    part, has_clock = reading.parts, last.grain in CLOCK_GRAINS
+    if tree.is_time_of_day(part) and getattr(tree.core(part), "side", None) != "since":
+        if last.kind == "repeat":
+            return _with_parts(mention, p.Unclear("vague")) if reading.follows_up else mention
+        on_that_day = tree.within(p.Enclosing("day", p.Earlier()), part)
+        if last.zone and last.zone != zone and not tree.holds(part, p.Zoned):
+            on_that_day = p.Zoned(on_that_day, last.zone)
+        if reading.follows_up:
+            return _with_parts(mention, on_that_day)
+        # A day that still lacks its time, or a message that is little but the time, may be meant so too.
+        is_bare = len(text.strip()) - len(reading.quote) <= _BARE_REPLY_SLACK
+        if is_observed and is_bare and len({each.start and each.start.date() for each in earlier}) == 1 and last.start:
+            return _with_parts(mention, on_that_day if _is_one_day(last) else p.OneOf((on_that_day, part)))
+        if is_bare or (last.grain == "day" and last.kind == "point"):
+            return _with_parts(mention, p.OneOf((on_that_day, part)))
+    elif reading.follows_up and has_clock and count == 1 and last.kind != "repeat" and _is_a_plain_day(part):
+        return _with_parts(mention, tree.within(part, p.ClockOf(p.Earlier())))
+    return mention
+
+
+def _is_one_day(value: Value) -> bool:
+    return bool(value.start and value.end and value.end - value.start <= timedelta(hours=25))
+
+
+def _is_a_plain_day(part: p.Part) -> bool:
+    """A shift of the earlier time, such as "30 minutes later", has a time of day already."""
+    is_shift = any(isinstance(node, p.Shift) and isinstance(node.anchor, p.Earlier) for node in tree.walk(part))
+    return tree.size(part) == 1 and not is_shift

@@ -1,0 +1,113 @@
+"""What a time is for, from the words beside it."""
+
+import re
+from itertools import islice
+from typing import cast, get_args
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._ledger.cues import Cued, Hit
+from timereader._ledger.ears import facets_of
+from timereader._ledger.entries import Facet, Purpose
+from timereader._read.port import Reading
+
+_BESIDE = frozenset(get_args(Purpose)) - {"old", "new", "record"}
+_OF_BOUNDS: dict[str, Purpose] = {"from": "start", "until": "end"}
+_QUOTED = re.compile(r"""(?<!\w)'[^\n]{1,300}?'(?!\w)|"[^"\n]{1,300}"|[“„«「‘][^”“»」’\n]{1,300}[”“»」’]""")
+_MAX_QUOTES = 50
+# A quote with this many characters beside a time is more than that time.
+_QUOTED_WORDS = 8
+_MAX_GAP = 60
+_TOUCHING = 4
+
+
+def purposes_of(readings: list[Reading], cued: Cued) -> list[Purpose | None]:
+    found: list[Purpose | None] = []
+    # The words of a title or of a message to send, unless the whole message is in quotes.
+    quotes = _QUOTED.finditer(cued.text) if readings else ()
+    quoted = [
+        each.span() for each in islice(quotes, _MAX_QUOTES) if len(each[0]) < len(cued.text.strip()) - _QUOTED_WORDS
+    ]
+    for index, reading in enumerate(readings):
+        low = readings[index - 1].end if index else 0
+        high = readings[index + 1].start if index + 1 < len(readings) else None
+        purpose = _beside(reading, cued, low, high)
+        is_continued = index and (reading.listed or _is_its_other_half(readings[index - 1], reading, cued))
+        if any(
+            start < reading.start and reading.end <= end and end - start > len(reading.quote) + _QUOTED_WORDS
+            for start, end in quoted
+        ):
+            purpose = "aside"
+        found.append(purpose or (found[-1] if is_continued else None))
+    return _with_moves(readings, found, cued) if not cued.cues.isdisjoint(("move", "instead", "than")) else found
+
+
+def _is_its_other_half(before: Reading, reading: Reading, cued: Cued) -> bool:
+    """In "back on the 6th, in time for 9am", the hour is the return's too."""
+    is_apart = set(facets_of(before.parts)).isdisjoint(facets_of(reading.parts))
+    return is_apart and cued.sentence(reading.start, reading.end)[0] <= before.start
+
+
+def named_in(hits: list[Hit]) -> list[Purpose]:
+    return [cast(Purpose, cue) for hit in hits for cue in sorted(hit.cues & _BESIDE)]
+
+
+def _beside(reading: Reading, cued: Cued, low: int, high: int | None) -> Purpose | None:
+    part = tree.core(reading.parts)
+    start, end = cued.clause(reading.start, reading.end)
+    before = named_in(cued.between(max(start, low, reading.start - _MAX_GAP), reading.start)[::-1])
+    # What stands between two times of one clause belongs to the second, unless the language puts cues after.
+    is_last = high is None or high > end
+    reach = min(end, reading.end + _MAX_GAP, len(cued.text) if high is None else high)
+    after = named_in(cued.between(reading.end, reach)) if is_last or cued.follow else []
+    if cued.follow and low > start:
+        before = []
+    purpose = next(iter((after + before) if cued.follow else (before + after)), None)
+    if isinstance(part, p.Duration | p.Range | p.Stretch):
+        return (
+            purpose if purpose in ("aside", "remind") or (purpose == "arrive" and tree.is_time_of_day(part)) else None
+        )
+    if isinstance(part, p.Bound) and part.side in _OF_BOUNDS and purpose not in ("aside", "birth"):
+        return _OF_BOUNDS[part.side]
+    return purpose
+
+
+def _touches(cue: str, reading: Reading, cued: Cued) -> bool:
+    if cued.follow:
+        return any(cue in hit.cues for hit in cued.between(reading.end - 1, reading.end + 1))
+    hits = cued.between(max(reading.start - 20, 0), reading.start + 1)
+    return any(cue in hit.cues and not cued.text[hit.end : reading.start].strip()[_TOUCHING:] for hit in hits)
+
+
+def _with_moves(readings: list[Reading], found: list[Purpose | None], cued: Cued) -> list[Purpose | None]:
+    """In a move or a comparison of two times, the old one is told from the new."""
+    moved = list(found)
+    sentences: dict[tuple[int, int], list[int]] = {}
+    for index, reading in enumerate(readings):
+        sentences.setdefault(cued.sentence(reading.start, reading.end), []).append(index)
+    for sentence, members in sentences.items():
+        is_move = cued.has("move", sentence)
+        verb = next((hit.start for hit in cued.between(*sentence) if "move" in hit.cues), 0)
+        news = [at for at in members if is_move and _is_new(readings[at], cued, verb)]
+        for at in members:
+            facets = set(facets_of(readings[at].parts))
+            rivals = [each for each in news or members if each != at and _may_replace(readings[each], facets)]
+            is_marked = _touches("instead", readings[at], cued) or (news and _touches("old", readings[at], cued))
+            is_preferred = cued.has("correction", sentence) or cued.has("suggestion", sentence)
+            is_marked = is_marked or (is_preferred and _touches("than", readings[at], cued))
+            if at in news:
+                moved[at] = found[at] or "new"
+            elif rivals and "length" not in facets and (is_marked or (news and at < news[0])):
+                moved[at] = "old"
+    return moved
+
+
+def _is_new(reading: Reading, cued: Cued, verb: int) -> bool:
+    part = tree.core(reading.parts)
+    if isinstance(part, p.Duration) or (isinstance(part, p.Shift) and tree.holds(part, p.Earlier)):
+        return True
+    return (cued.follow or reading.start > verb) and _touches("new", reading, cued)
+
+
+def _may_replace(reading: Reading, facets: set[Facet]) -> bool:
+    return bool(facets.intersection(facets_of(reading.parts))) or facets_of(reading.parts) == ("length",)

@@ -1,0 +1,226 @@
+"""Hearing a tool's result, as JSON or prose. Exact stamps and epoch fields need no grammar."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import NamedTuple, cast
+
+from timereader import parts as p
+from timereader._core import zones
+from timereader._core.names import is_named, purpose_of, words_of
+from timereader._core.turn import Value, new_value
+from timereader._core.written import ISO_TIME, Written, clock_time, epoch_unit, from_epoch, iso_time
+from timereader._ledger.assistant import MAX_PROSE, offered, plain_prose
+from timereader._ledger.cues import Cued
+from timereader._ledger.ears import Ears, Moment
+from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose, Speaker
+from timereader._ledger.eviction import with_dropped, with_entries, with_unheard
+
+MAX_RESULT = 2_000_000
+_MAX_ENTRIES = 40
+_MAX_IDS = 4
+_LONGEST_ID = 40
+_ID_WORDS = frozenset({"id", "uid", "uuid", "number", "code", "ref", "key"})
+_MAY_HOLD_A_TIME = re.compile(r"\d.*\s|\s.*\d|[^\x00-\u024f]")
+_DAY, _MINUTE = timedelta(days=1), timedelta(minutes=1)
+
+
+class Stamp(NamedTuple):
+    start: Written
+    end: Written | None = None
+    purpose: str | None = None
+
+
+class _Finds:
+    """The exact times of a result, each with its words and the ids of its records, and the prose that is left."""
+
+    def __init__(self) -> None:
+        self.stamps: dict[Stamp, tuple[str, list[str]]] = {}
+        self.prose: dict[str, None] = {}
+
+    def add(self, stamp: Stamp, quote: str, record: str | None) -> None:
+        ids = self.stamps.setdefault(stamp, (quote, []))[1]
+        if record and record not in ids and len(ids) <= _MAX_IDS:
+            ids.append(record)
+
+    def scan(self, text: str, record: str | None = None) -> None:
+        def take(match: re.Match[str]) -> str:
+            with suppress(ValueError, OverflowError):
+                # "2026-06-11 at 7pm" is left to the grammar too, which joins the two.
+                self.add(Stamp(written := iso_time(match)), match[0], record)
+                return match[0] if written.clock is None and len(text) < MAX_PROSE else " "
+            return " "
+
+        self.prose[ISO_TIME.sub(take, text)] = None
+
+
+def hear_result(ledger: Ledger, ears: Ears, moment: Moment, content: object, speaker: Speaker = "tool") -> Ledger:
+    """What the person pasted is heard so too: it offers times, and asks for none."""
+    finds, is_whole = _Finds(), True
+    if isinstance(content, str):
+        is_whole, content = len(content) <= MAX_RESULT, _parsed(content[:MAX_RESULT])
+    if isinstance(content, str):
+        finds.scan(content)
+    else:
+        is_whole = _walk(content, finds) and is_whole
+    prose = "\n".join(finds.prose)
+    # Spacing and punctuation between stamps hold no time, however much of them there is.
+    is_whole = is_whole and not re.search(r"\d|[^\W\d]{3} [^\W\d]{3}", prose[MAX_PROSE:])
+    prose = plain_prose(prose[:MAX_PROSE])
+    readings = ears.read_either(prose) if prose.strip() else []
+    is_whole = is_whole and not any(each.parts == p.Unclear("too_many") for each in readings)
+    stamps = sorted(finds.stamps, key=lambda stamp: stamp.purpose == "record")
+    entries = [_entry(~n, each, *finds.stamps[each], ledger, moment) for n, each in enumerate(stamps[:_MAX_ENTRIES])]
+    if readings:
+        cued = Cued(prose, ears.locales, [(each.start, each.end) for each in readings])
+        entries += offered(ledger, ears, moment, readings, cued)
+    entries = [replace(each, speaker=speaker) for each in entries]
+    home = zones.load_zone(moment.clock.zone or "UTC")
+    ledger = with_dropped(ledger, (edge for stamp in stamps[_MAX_ENTRIES:] for edge in _in_both_zones(stamp, home)))
+    timed = [each.id for each in entries if "clock" in each.facets and each.purpose != "record"]
+    entries = [replace(each, option=timed.index(each.id) + 1) if each.id in timed else each for each in entries]
+    return with_entries(ledger if is_whole else with_unheard(ledger), entries, _MAX_ENTRIES)
+
+
+def _in_both_zones(stamp: Stamp, home: tzinfo) -> Iterator[Written]:
+    for edge in filter(None, (stamp.start, stamp.end)):
+        yield edge
+        if edge.day and edge.zone:
+            yield Written.of(edge.moment.astimezone(home))
+
+
+def _parsed(text: str) -> object:
+    """JSON, or the repr of a dict or a list, which is what many frameworks make of a tool's return value."""
+    body = text.lstrip("\ufeff \t\r\n")
+    if body.startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(body)
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return ast.literal_eval(body) if len(body) <= MAX_PROSE and "\\" not in body else text
+    return text
+
+
+def _walk(content: object, finds: _Finds) -> bool:
+    """False if the limit was reached."""
+    pending: list[tuple[str, object, str | None]] = [("", content, None)]
+    left = MAX_RESULT
+    while pending and left > 0:
+        key, value, record = pending.pop()
+        left -= len(value) + 1 if isinstance(value, str) else 1
+        if isinstance(value, Mapping):
+            pending += _record(value, record, finds)[::-1]
+        elif isinstance(value, list | tuple):
+            pending += [(key, each, record) for each in reversed(value)]
+        elif written := _exact(key, value):
+            finds.add(Stamp(written, None, purpose_of(words_of(key))), str(value), record)
+        elif isinstance(value, str) and isinstance(inner := _parsed(value[:MAX_RESULT]), dict | list):
+            pending.append((key, inner, record))
+        elif isinstance(value, str) and (_MAY_HOLD_A_TIME.search(value[:200]) or is_named("timely", words_of(key))):
+            finds.scan(value[:MAX_RESULT], record)
+    return left > 0
+
+
+def _record(fields: Mapping[object, object], outer: str | None, finds: _Finds) -> list[tuple[str, object, str | None]]:
+    """Takes an object's own times, joining a start with its end and a date with its hour. Returns the other fields."""
+    named = [(str(key), value) for key, value in fields.items()]
+    ids = (str(v) for k, v in named if isinstance(v, str | int) and _ID_WORDS.intersection(words_of(k)[-1:]))
+    record = next((each for each in ids if len(each) <= _LONGEST_ID), outer)
+    zone = _zone_in(named)
+    own: list[tuple[Written, str | None, str]] = []
+    rest: list[tuple[str, object, str | None]] = []
+    for key, value in named:
+        if key[:1].isdigit() and (written := _exact("", key)):
+            own.append((written, None, key))
+        if written := _exact(key, value) or _nested(key, value):
+            is_wall = written.zone is None and written.clock is not None and written.day is not None
+            own.append((written._replace(zone=zone) if is_wall else written, purpose_of(words_of(key)), _quote(value)))
+        else:
+            rest.append((key, value, record))
+    days = [each[0].day for each in own if each[0].clock is None and each[1] not in ("record", "birth", "end")]
+    if len(days) == 1:
+        own = [
+            (each._replace(day=days[0]) if each.day is None and why != "end" else each, why, q) for each, why, q in own
+        ]
+    start, end = (next((each for each in own if each[1] == side and each[0].clock), None) for side in ("start", "end"))
+    if start and end and start[0].day:
+        closing = end[0]._replace(day=end[0].day or start[0].day, zone=end[0].zone or start[0].zone)
+        opening = start[0]._replace(zone=start[0].zone or closing.zone)
+        if opening.moment < closing.moment:
+            finds.add(Stamp(opening, closing), f"{start[2]} {end[2]}", record)
+            own = [each for each in own if each not in (start, end)]
+    for written, purpose, quote in own:
+        finds.add(Stamp(written, None, purpose), quote, record)
+    return rest
+
+
+def _quote(value: object) -> str:
+    return str(next(iter(value.values())) if isinstance(value, Mapping) else value)
+
+
+def _zone_in(named: list[tuple[str, object]]) -> tzinfo | None:
+    names = (zones.zone_named(v) for k, v in named if isinstance(v, str) and is_named("zone", words_of(k)[-1:]))
+    return next((zones.load_zone(name) for name in names if name), None)
+
+
+def _nested(key: str, value: object) -> Written | None:
+    """`"start": {"dateTime": …, "timeZone": …}` is one time."""
+    if not isinstance(value, Mapping) or len(value) > 3 or purpose_of(words_of(key)) not in ("start", "end"):
+        return None
+    named = [(str(name), inner) for name, inner in value.items()]
+    found = [written for name, inner in named if (written := _exact(name, inner))]
+    if len(found) != 1:
+        return None
+    return found[0]._replace(zone=_zone_in(named)) if found[0].clock is not None and not found[0].zone else found[0]
+
+
+def _exact(key: str, value: object) -> Written | None:
+    if isinstance(value, date):
+        value = value.isoformat()
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return None
+    if isinstance(value, str):
+        if not value[:1].isdigit() or len(value) > MAX_QUOTE:
+            return None
+        with suppress(ValueError, OverflowError):
+            if match := ISO_TIME.fullmatch(value):
+                return iso_time(match)
+        if not re.fullmatch(r"[0-9]{9,19}(?:\.[0-9]+)?", value):
+            return None if is_named("length", words_of(key)) else clock_time(value)
+        value = float(value)
+    units = epoch_unit(value)
+    return Written.of(from_epoch(value, units)) if units and is_named("timely", words_of(key)) else None
+
+
+def _entry(number: int, stamp: Stamp, quote: str, ids: list[str], ledger: Ledger, moment: Moment) -> Entry:
+    clock, (start, end, purpose) = moment.clock, stamp
+    facets: tuple[Facet, ...] = (
+        ("clock",) if start.day is None else ("day",) if start.clock is None else ("day", "clock")
+    )
+    home = zones.load_zone(clock.zone or "UTC")
+    first = _instant(start._replace(day=start.day or clock.now.date()), home)
+    last = _instant(end, home) if end else first + (_DAY if start.clock is None else _MINUTE)
+    is_home = start.zone is None or (clock.zone and first.utcoffset() == first.astimezone(home).utcoffset())
+    value: Value = new_value(
+        kind="span" if end else "point", start=first, end=last, grain="day" if start.clock is None else "minute",
+        zone=clock.zone if is_home else _zone_name(first),
+    )  # fmt: skip
+    return Entry(
+        number, ledger.turn, "tool", quote[:MAX_QUOTE], clock.now, clock.zone, (value,), facets,
+        purpose=cast(Purpose | None, purpose), traits=("range",) if end else (), ids=tuple(ids[:_MAX_IDS]),
+    )  # fmt: skip
+
+
+def _instant(written: Written, home: tzinfo) -> datetime:
+    wall = written.moment.replace(tzinfo=None, microsecond=0)
+    instant = next(iter(zones.instants(wall, written.zone or home).values()))
+    # RFC 3339 cannot spell the seconds in the offset of an old local mean time.
+    return wall.replace(tzinfo=UTC) if (instant.utcoffset() or _DAY).seconds % 60 else instant
+
+
+def _zone_name(instant: datetime) -> str:
+    name = zones.offset_name(instant.utcoffset() or timedelta())
+    return name if zones.is_zone(name) else "UTC"
