@@ -6,8 +6,9 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from timereader._cli.json_lines import MAX_LINE
 from timereader._cli.main import main
-from timereader._cli.streaming import MAX_LINE, _in_processes
+from timereader._cli.streaming import _in_processes
 
 ZONE = ("--zone", "America/New_York")
 GOOD = {"id": 7, "text": "Zoë left 20 minutes ago", "timestamp": "2023-05-08T17:56:00Z"}

@@ -9,6 +9,7 @@ import pytest
 from notation import spell_turn
 
 from timereader import Conversation, Policy
+from timereader.tools import Tool, check
 from timereader.parts import Clock, Rel, Within
 from timereader.readers import Reading
 
@@ -84,3 +85,29 @@ def test_a_version_1_conversation_opens_whole():
 def test_damaged_or_newer_state_gives_a_clear_error(saved, named):
     with pytest.raises(ValueError, match=named):
         Conversation.loads(saved)
+
+
+def test_a_version_2_conversation_opens_whole():
+    chat = Conversation.loads((Path(__file__).parent / "fixtures" / "conversation-v2.json").read_text())
+    assert [each.quote for each in chat.times if each.status == "accepted"] == ["July 4 at 8:30am"]
+    assert spell_turn(chat.answer("am")) == "2026-07-06 09:00"
+    room = Tool.from_schema("book_room", {})
+    calls = [{"check_in": "2026-07-03", "check_out": f"2026-07-{day}"} for day in ("13", "06")]
+    assert [check(chat, room, each, NOW).action for each in calls] == ["refuse", "run"]
+
+
+def test_a_version_1_conversation_grounds_a_call():
+    chat, tool = Conversation.loads(VERSION_1), Tool.from_schema("book", {})
+    chat.answer("pm")
+    calls = [{"start": f"2027-03-{day}T19:00:00"} for day in ("12", "05")]
+    assert [check(chat, tool, each, NOW).action for each in calls] == ["refuse", "run"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [("Europe/Lisbon", "Mars/Base", "unknown zone"), ('"facets":["day"]', '"facets":["repeat"]', "lacks its value")],
+)
+def test_a_damaged_ledger_gives_a_clear_error(old, new, named):
+    before, mark, ledger = (Path(__file__).parent / "fixtures" / "conversation-v2.json").read_text().partition("ledger")
+    with pytest.raises(ValueError, match=named):
+        Conversation.loads(before + mark + ledger.replace(old, new))

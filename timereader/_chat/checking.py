@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
@@ -18,7 +18,7 @@ from timereader._chat.state import Insisted, Message, State
 from timereader._core.turn import Clock, Turn
 from timereader._gate.decision import Decision
 from timereader._gate.gate import rule
-from timereader._gate.verdicts import Insistence
+from timereader._gate.verdicts import Dispute, Insistence
 from timereader._gate.view import Ruling, View, plain_words
 from timereader._gate.wording import HELD_OPENING, quoted
 from timereader._guard.clock import read_now, turn_clock
@@ -32,13 +32,19 @@ _MAX_TOOL_NAME = 64
 _MAX_NESTING = 100
 
 
+class Checked(NamedTuple):
+    state: State
+    decision: Decision
+    dispute: Dispute | None
+
+
 def checked(
     settings: Settings, state: State, tool: Tool, arguments: object, now: datetime | str | None, log_only: bool
-) -> tuple[State, Decision]:
+) -> Checked:
     forms, (moment, source) = forms_of(tool), read_now(now)
     proposed = _as_json(arguments)
     record: dict[str, Any] = {"tool": tool.name, "proposed": proposed or {}, "now": moment}
-    after = state
+    after, dispute = state, None
     if proposed is None:
         message = f"{HELD_OPENING}: the arguments are not a JSON object. Call again."
         decision = Decision(action="refuse", code="unreadable", message=message, **record)
@@ -51,19 +57,19 @@ def checked(
         moment = max(moment, clock.now)
         # An app that declares its clock may be replaying; its tools' facts are not judged by the system's.
         present = moment if source == "app" or clock.now_source == "default" else clock.now
-        after, decision = _decided(settings, state, tool, clock, (moment, present), record)
+        after, decision, dispute = _decided(settings, state, tool, clock, (moment, present), record)
     if not log_only:
-        return after, decision
+        return Checked(after, decision, dispute)
     untouched = Decision(
         action="run", arguments=deepcopy(proposed or {}), would=decision, turn=decision.turn,
         unchecked=decision.unchecked, **record,
     )  # fmt: skip
-    return replace(state, ledger=after.ledger) if decision.action == "run" else state, untouched
+    return Checked(replace(state, ledger=after.ledger) if decision.action == "run" else state, untouched, dispute)
 
 
 def _decided(
     settings: Settings, state: State, tool: Tool, clock: Clock, times: tuple[datetime, datetime], record: dict[str, Any]
-) -> tuple[State, Decision]:
+) -> Checked:
     limits = limits_of(tool, clock.now)
     own = replace(state.message or Message(clock), limits=limits, insisted=None)
     turn = evaluate(settings, state, own).turn
@@ -75,22 +81,25 @@ def _decided(
     if own.instead and (ruling.arguments is None or ruling.times):
         text = f"{HELD_OPENING}: asked about the time, the person said {quoted(own.instead)}. Take that up first."
         decision = Decision(action="refuse", code="unanswered", message=text, turn=turn, **record)
-        return replace(state, message=replace(own, instead=None, limits=None)), decision
+        return Checked(replace(state, message=replace(own, instead=None, limits=None)), decision, None)
     if ruling.code:
         decision = Decision(
             action="refuse", code=ruling.code, message=f"{HELD_OPENING}: {ruling.message}", turn=turn, **record
         )
-        return replace(state, ledger=updates.with_refusal(state.ledger, ruling.refused)), decision
+        return Checked(
+            replace(state, ledger=updates.with_refusal(state.ledger, ruling.refused)), decision, ruling.dispute
+        )
     if ruling.arguments is None:
         message = replace(_question(settings, state, own, ruling), put="asked")
         turn = evaluate(settings, state, message).turn
         assert turn.ask
         text = f"{HELD_OPENING} yet. The person must first answer: {turn.ask.question}"
-        return replace(state, message=message), Decision(action="ask", ask=turn.ask, message=text, turn=turn, **record)
+        decision = Decision(action="ask", ask=turn.ask, message=text, turn=turn, **record)
+        return Checked(replace(state, message=message), decision, ruling.dispute)
     decision = Decision(
         action="run", arguments=ruling.arguments, message=ruling.message, times=tuple(ruling.times), turn=turn, **record
     )
-    return _after_running(settings, state, own, turn, tool, ruling), decision
+    return Checked(_after_running(settings, state, own, turn, tool, ruling), decision, None)
 
 
 def _question(settings: Settings, state: State, own: Message, ruling: Ruling) -> Message:

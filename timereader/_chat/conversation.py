@@ -222,8 +222,7 @@ def check(
     With `log_only` every call runs untouched, and `decision.would` is what would have happened.
     """
     refuse_unknown(unknown)
-    state, decision = checked(*inside(chat), tool, arguments, now, log_only)
-    chat._state = state
+    chat._state, decision, _ = checked(*inside(chat), tool, arguments, now, log_only)
     return decision
 
 

@@ -34,6 +34,7 @@ def gated(
     *,
     now: Callable[[], datetime | str] | None = None,
     on_decision: Callable[[Decision], object] | None = None,
+    log_only: bool = False,
     **facts: Any,
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
     """Checks each call of a function, sync or async, and raises NotRun unless it may run.
@@ -60,12 +61,13 @@ def gated(
             given = {**bound.arguments, **bound.arguments.get(rest or "", {})}
             # The record holds time arguments and plain data; a connection or a stream is none of its business.
             shown = {key: value for key, value in given.items() if key in roots or isinstance(value, _PLAIN)}
-            decision = check(chat if isinstance(chat, Conversation) else chat(), tool, shown, now() if now else None)
+            own = chat if isinstance(chat, Conversation) else chat()
+            decision = check(own, tool, shown, now() if now else None, log_only)
             if on_decision:
                 on_decision(decision)
             if decision.arguments is None:
                 raise NotRun(decision)
-            for root in roots & decision.arguments.keys():
+            for root in () if log_only else roots & decision.arguments.keys():
                 holder = bound.arguments if root in signature.parameters else bound.arguments.setdefault(rest or "", {})
                 value = decision.arguments[root]
                 holder[root] = None if value is None else converters[root](value)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from timereader._core.instant import parse_instant
 from timereader._core.written import epoch_unit, from_epoch
 
-_TIME_KEYS = ("timestamp", "created_at", "created")
+TIME_KEYS = ("timestamp", "created_at", "created")
 _ROLES = {
     "user": "user",
     "human": "user",
@@ -39,7 +39,7 @@ def events_of(messages: object) -> Iterator[Event]:
     for index, given in enumerate(messages):
         try:
             message = _fields(given)
-            sent = next((send_time(message[key], key) for key in _TIME_KEYS if message.get(key) is not None), None)
+            sent = next((send_time(message[key], key) for key in TIME_KEYS if message.get(key) is not None), None)
             for event in _events(message):
                 if event.role == "call":
                     names[event.call_id] = event.tool

@@ -160,6 +160,11 @@ def _check(state: State) -> None:
     instants = [edge for value in values for edge in (value.start, value.end)]
     if any(value.start is None and value.end is None for value in values):
         raise ValueError("an earlier time has neither start nor end")
+    for entry in state.ledger.entries:
+        names += [entry.zone, *(value.zone for value in entry.values)]
+        instants += [edge for value in entry.values for edge in (value.start, value.end)]
+        _check_entry(entry)
+    names += state.ledger.places
     if message:
         names += [message.clock.zone, *message.zone_options]
         parse_instant(message.clock.now, "now")
@@ -174,3 +179,13 @@ def _check(state: State) -> None:
         raise ValueError("a time has no UTC offset")
     if unknown := [name for name in names if name is not None and not is_zone(name)]:
         raise ValueError(f"unknown zone {unknown[0]!r:.60}")
+
+
+def _check_entry(entry: Entry) -> None:
+    if entry.said and (fault := parts_fault(entry.said.reading.parts, _MAX_LINKED_PARTS)):
+        raise ValueError(f"it holds a reading {fault}")
+    for value in entry.values:
+        is_timed = value.start or value.end
+        lacks = {"day": not is_timed, "clock": not is_timed, "length": not value.duration, "repeat": not value.rrule}
+        if "unreadable" not in entry.traits and any(lacks[facet] for facet in entry.facets) and not value.duration:
+            raise ValueError("a time in its ledger lacks its value")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from timereader._chat.checking import checked
+from timereader._chat.checking import Checked, checked
 from timereader._chat.evaluation import empty_turn, evaluate
 from timereader._chat.history import Event, result_of, text_of
 from timereader._chat.messages import Steps
@@ -34,8 +34,12 @@ def heard(
     tool: str | None,
     window: Window | None = None,
     is_live: bool = True,
+    near: datetime | None = None,
 ) -> Steps[tuple[State, Turn]]:
-    """The state after a turn, and the person's latest. A turn that is not `is_live` was sent at some earlier time."""
+    """The state after a turn, and the person's latest.
+
+    A turn that is not `is_live` was sent at some earlier time, perhaps `near` that of another.
+    """
     role = role.strip().lower() if isinstance(role, str) else role
     if role not in _ROLES:
         raise ValueError(f"role must be one of {', '.join(map(repr, _ROLES))}, not {role!r:.40}")
@@ -54,7 +58,7 @@ def heard(
         moment = Moment(clock, role != "user" and state.is_dated)
     else:
         moment = Moment(
-            turn_clock(*read_now(sent), own_zone, settings.zone, state.answered_zone), is_live or bool(sent)
+            turn_clock(*read_now(sent or near), own_zone, settings.zone, state.answered_zone), is_live or bool(sent)
         )
     if role == "user":
         check_text(text, "content")
@@ -73,23 +77,31 @@ def _plain(content: object) -> object:
     return result_of(content.model_dump(mode="json") if hasattr(content, "model_dump") else content)
 
 
+def past_call(settings: Settings, state: State, call: Event, tool: Tool) -> Checked:
+    """A call in a history was made, whatever the gate would have said."""
+    arguments = call.content if isinstance(call.content, str | dict) else {}
+    now = call.sent or (state.message.clock.now if state.message else None)
+    if state.message is None:
+        tool = Tool(tool.name, [], schema=tool.schema)  # with nothing said, its times are only unchecked
+    return checked(settings, state, tool, arguments, now, log_only=True)
+
+
 def replayed(settings: Settings, state: State, events: Sequence[Event], zone: str | None) -> Steps[State]:
+    near = next(filter(None, (each.sent for each in events)), None)
     results = {each.call_id: each for each in events if each.role == "tool"}
     for event in events:
         if event.role == "call":
             result = results.get(event.call_id)
             if result and not (isinstance(result.content, str) and result.content.startswith(HELD_OPENING)):
-                tool = Tool.from_schema(event.tool or "tool", {})
-                arguments = event.content if isinstance(event.content, str | dict) else {}
-                state, _ = checked(
-                    settings, state, tool, arguments, state.message.clock.now if state.message else None, True
-                )
+                state = past_call(settings, state, event, Tool.from_schema(event.tool or "tool", {})).state
             continue
         content = event.content
         if event.role == "user" and len(content) > MAX_TEXT:
             # One long message must not make the rest of a history unreadable.
             content, state = content[:MAX_TEXT], replace(state, ledger=with_unheard(state.ledger))
-        state, _ = yield from heard(settings, state, event.role, content, event.sent, zone, event.tool, is_live=False)
+        state, _ = yield from heard(
+            settings, state, event.role, content, event.sent, zone, event.tool, None, False, near
+        )
         if event.is_error:
             state = replace(state, ledger=updates.failed(state.ledger, event.tool))
     return state

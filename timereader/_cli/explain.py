@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from timereader._chat.conversation import Conversation
+from timereader._chat.conversation import Conversation, inside
 from timereader._cli.printing import turn_lines, value_line
 from timereader._core.stamps import blank_stamps
 from timereader._read.builtin.language import languages, load_language
@@ -11,7 +11,8 @@ from timereader._read.builtin.language import languages, load_language
 
 def explanation(chat: Conversation, text: str, now: str | None, zone: str | None) -> Iterator[str]:
     turn = chat.read(text, now=now, zone=zone)
-    settings, message = chat._settings, chat._state.message
+    settings, state = inside(chat)
+    message = state.message
     clock = turn.clock
     yield f"clock: {clock.now.isoformat()} ({clock.now_source}), zone {clock.zone or '?'} ({clock.zone_source})"
     yield f"reader: {turn.reader.id} {turn.reader.version}, {turn.reader.locale}"

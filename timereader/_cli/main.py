@@ -7,7 +7,9 @@ from typing import Any
 import click
 
 import timereader
+from timereader._cli.audit import audit
 from timereader._cli.backfill import annotate, batch_options, read_batch
+from timereader._cli.check import check
 from timereader._cli.explain import explanation
 from timereader._cli.mcp import serve
 from timereader._cli.options import reading_options
@@ -25,7 +27,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(timereader.__version__)
 def main() -> None:
-    """Reads the time in a message, or asks one short question."""
+    """Reads the times in a chat, and holds tool calls against them."""
 
 
 @main.command()
@@ -56,6 +58,8 @@ def read(
 
 
 main.add_command(annotate)
+main.add_command(audit)
+main.add_command(check)
 main.add_command(serve)
 
 

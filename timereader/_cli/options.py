@@ -57,3 +57,10 @@ def reading_options(command: _Command) -> _Command:
     for option in (reader_option, policy_option, locale_option, zone_option, now_option):
         command = option(command)
     return command
+
+
+def log_options(command: _Command) -> _Command:
+    sent = click.option("--now", help="When messages that have no send time were sent, as RFC 3339. Default: unknown.")
+    for option in (reader_option, policy_option, locale_option, zone_option, sent):
+        command = option(command)
+    return command

@@ -5,7 +5,7 @@ from typing import Any
 
 from timereader._core import zones
 from timereader._gate.grounds import Grounds
-from timereader._gate.verdicts import Verdict
+from timereader._gate.verdicts import Dispute, Verdict
 from timereader._gate.wording import quoted, sent_text, value_text
 from timereader._ledger.entries import Entry, Facet
 from timereader._ledger.responses import edges
@@ -15,19 +15,24 @@ _MAX_LISTED = 6
 _SPEAKERS = {"user": "the person said", "assistant": "you offered", "tool": "a tool returned"}
 
 
-def conflict_text(sent: Sent, verdict: Verdict, grounds: Grounds, advice: dict[str, Any] | None = None) -> str:
+def dispute_of(sent: Sent, verdict: Verdict) -> Dispute:
     said = sorted(verdict.against, key=lambda each: (-each.rank, each.id))
-    listed = "; ".join(dict.fromkeys(map(_entry_text, said[:_MAX_LISTED])))
+    return Dispute(sent.arguments, verdict.why or "contradicts what was said", tuple(said[:_MAX_LISTED]))
+
+
+def conflict_text(sent: Sent, verdict: Verdict, grounds: Grounds, advice: dict[str, Any] | None = None) -> str:
+    dispute = dispute_of(sent, verdict)
+    listed = "; ".join(dict.fromkeys(map(entry_text, dispute.said)))
     advice = advice or (_replacement(sent, verdict, grounds) if verdict.is_sure else None)
     return " ".join([
-        f"{sent_text(sent.arguments)} {verdict.why or 'contradicts what was said'}.",
+        f"{sent_text(sent.arguments)} {dispute.why}.",
         *([f"In this conversation {listed}."] if listed else []),
         f"Call again with {sent_text(advice)}." if advice else "Check the time against that, or ask the person.",
         "If yours is right after all, send it again and the person will be asked.",
     ])  # fmt: skip
 
 
-def _entry_text(entry: Entry) -> str:
+def entry_text(entry: Entry) -> str:
     meanings = [
         value.start.strftime("%H:%M") + (value.end.strftime(" to %H:%M") if value.end and value.kind == "span" else "")
         if entry.live_facets == ("clock",) and value.start

@@ -7,7 +7,7 @@ from typing import Any
 
 from timereader._core import zones
 from timereader._core.lengths import bounds_of
-from timereader._gate.advice import conflict_text
+from timereader._gate.advice import conflict_text, dispute_of
 from timereader._gate.decision import SentTime
 from timereader._gate.declared.call import Call, Unsettled
 from timereader._gate.declared.forms import Declared
@@ -16,7 +16,7 @@ from timereader._gate.grounds import Grounds
 from timereader._gate.judging import Judging, as_declared, digest
 from timereader._gate.records import record_of
 from timereader._gate.standing import standing
-from timereader._gate.verdicts import Conflict, Open, Refuse, Verdict
+from timereader._gate.verdicts import Conflict, Dispute, Open, Refuse, Verdict
 from timereader._gate.view import Ruling, View
 from timereader._gate.wording import quoted
 from timereader._schema.fields import general
@@ -38,7 +38,7 @@ def rule(view: View, tool: Tool, arguments: dict[str, Any], now: datetime, prese
     try:
         _decide(call, declared, ruling)
     except Conflict as conflict:
-        ruling.code, ruling.message = "conflict", conflict.message
+        ruling.code, ruling.message, ruling.dispute = "conflict", conflict.message, conflict.dispute
         ledger, times = view.ledger, conflict.times
         ruling.refused = [each.digest for each in times]
         if any(each.digest in ledger.denied for each in times):
@@ -93,8 +93,9 @@ def _decide(call: Call, declared: Declared, ruling: Ruling) -> None:
     judged = list(zip(found.sent, verdicts, strict=True))
     _hold(call, judging, judged)
     declared.judge()
-    for verdict in verdicts:
+    for sent, verdict in judged:
         if verdict.finding == "open":
+            ruling.dispute = Dispute(sent.arguments, "is one reading of an open question", verdict.against[:1])
             raise Open(verdict.against[0])
     for sent, verdict in judged:
         _check_facts(call, judging, sent)
@@ -137,7 +138,7 @@ def _hold(call: Call, judging: Judging, judged: list[tuple[Sent, Verdict]]) -> N
         message = " ".join(conflict_text(*each, judging.grounds) for each in conflicts[:1])
         others = [path for sent, _ in conflicts[1:] for path in sent.arguments]
         message += f" These do not agree either: {', '.join(others[:8])}." if others else ""
-        raise Conflict(message, [judging.insistence(sent) for sent, _ in conflicts])
+        raise Conflict(message, [judging.insistence(sent) for sent, _ in conflicts], dispute_of(*conflicts[0]))
     call.notices += [
         f"{judging.insistence(sent).text} was sent, though it contradicts what was said." for sent, _ in conflicts
     ]

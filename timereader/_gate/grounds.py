@@ -105,6 +105,9 @@ class Grounds:
             return entry.purpose == claim.purpose or entry.purpose is None or (wanted == {None} and self.only_reads)
         if entry.purpose == "old":
             return claim.purpose == "old" or self.verb != "acts"
+        if (entry.purpose, claim.purpose) == ("remind", "due"):
+            # A to-do list reminds by its due date.
+            return not any(each.purpose == "due" for each in self.entries)
         return entry.status == "used" or wanted.isdisjoint(_NOT_FOR.get(entry.purpose, ()))
 
     def _outranks(self, rival: Entry, entry: Entry, claim: Claim) -> bool:
@@ -135,13 +138,16 @@ class Grounds:
             return False
         if rival.rank == entry.rank and claim.facet == "length":
             return "past" in entry.traits and "past" not in rival.traits
+        if rival.rank == entry.rank and self._is_story(entry, rival) and not {"past", "since"}.isdisjoint(entry.traits):
+            return self.verb == "acts" and claim.facet == "day" and claim.side is None
         if rival.rank == entry.rank:
             # In "this year, on June 15", the year is no ground for June 16.
             return claim.facet == "day" and _narrows(rival, entry, claim) and self._slips(rival, claim)
         if rival.rank > entry.rank and claim.facet == "day" and _narrows(rival, entry, claim):
             return "added" not in rival.traits or self._slips(rival, claim)
         is_repeated = entry.use is not None and entry.use.tool == self.tool and entry.use.turn < rival.turn
-        if rival.rank < entry.rank or ("added" in rival.traits and not is_repeated):
+        is_done = entry.status == "used" and self.verb == "acts" and rival.turn == self.ledger.turn and not rival.use
+        if rival.rank < entry.rank or ("added" in rival.traits and not is_repeated and not is_done):
             return False
         if "derived" in rival.traits:
             return rival.turn >= self.ledger.turn - 1 and ("overtakes" in rival.traits or rival.purpose == "new")
@@ -157,11 +163,16 @@ class Grounds:
 
         That is a later day inside an offered period, or the day of the record that the call names.
         """
-        if entry.speaker == "user" or claim.facet != "day":
+        if claim.facet != "day":
             return False
         missed = (
             each for each in fitting if each.id not in matched and self._can_refuse(each) and self._slips(each, claim)
         )
+        if shape.value.kind == "repeat":
+            firsts = (each for each in missed if each.vouched is not None and each.purpose in (None, "start"))
+            return any(each.turn >= entry.turn and not (each.use or self.is_taken(each, claim)) for each in firsts)
+        if entry.speaker == "user":
+            return False
         if shape.first_day != shape.last_day and "range" not in entry.traits:
             return any(each.id > entry.id for each in missed)
         is_named = any("named" in each.traits for each in fitting if each.id in matched)
@@ -175,7 +186,9 @@ class Grounds:
         today, over, planned = self.now.date(), rival.shapes[0].last_day, entry.shapes[0].first_day
         if not (over and planned) or (self.only_reads and ("overtakes" in rival.traits or entry.use)):
             return False
-        return over < today <= planned or (over <= today < planned and "rolling" in rival.traits)
+        return over < today <= planned or (
+            over <= today < planned and not {"rolling", "since"}.isdisjoint(rival.traits)
+        )
 
     def _is_spent(self, rival: Entry, entry: Entry) -> bool:
         """A search may go on to other times once it has tried the person's."""

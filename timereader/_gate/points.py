@@ -108,7 +108,9 @@ class PointJudge:
     def _has_day(self, entry: Entry, shape: Shape, day: date, side: Side | None) -> bool:
         first, last, traits = shape.first_day, shape.last_day, entry.traits
         if shape.value.kind == "repeat":
-            return self._recurs_on(shape, day)
+            return (
+                day == first if "from" in traits and side != "end" and self.takes_rule else self._recurs_on(shape, day)
+            )
         if "undated" in traits and "yearless" in traits:
             return any((day.month, day.day) == (edge.month, edge.day) for edge in (first, last) if edge)
         if first and first == last:

@@ -23,7 +23,8 @@ def record_of(sent: Sent, verdict: Verdict, value: Value | None, turn: int) -> S
         return SentTime(arguments=paths, source="model", change="kept")
     entries = list({each.entry.id: each.entry for each in verdict.grounds}.values())
     shape = max(verdict.grounds, key=lambda each: len(each.entry.facets)).shape
-    wanted = shape and shape.value
+    # Words from an unknown day name no time that could be shown.
+    wanted = shape.value if shape and not any("undated" in each.traits for each in entries) else None
     return SentTime(
         arguments=paths, source=source_of(max(entries, key=lambda each: each.turn), turn), change="kept",
         fit="exact" if len(entries) > 1 else _fit(value, wanted, entries[0]),

@@ -27,6 +27,8 @@ def judge_rule(grounds: Grounds, rule: Rule) -> Verdict:
         return _agrees(rule, shape.value, "clock" in entry.live_facets and "loose" not in entry.traits)
 
     verdict = grounds.judge(Claim(path, "repeat", admits, is_declared=rule.is_declared))
+    if verdict.finding == "conflict" and not rule.is_declared and _was_amended(grounds, verdict):
+        return Verdict("unchecked", unchecked=(path,))
     if not (verdict.holds and verdict.grounds) or rule.is_declared:
         return verdict
     _, entry, shape, _ = verdict.grounds[0]
@@ -42,6 +44,13 @@ def judge_rule(grounds: Grounds, rule: Rule) -> Verdict:
     points = (Point(arguments=rule.arguments, readings=(written,), purpose=side) for written, side in apart)
     others = [PointJudge(grounds, point, [], takes_rule=True).judge() for point in points]
     return together(verdict, *(replace(each, is_sure=False) for each in others if each.finding != "unchecked"))
+
+
+def _was_amended(grounds: Grounds, verdict: Verdict) -> bool:
+    """Whether a day was changed since the repeat was said: "make it the 3rd"."""
+    said = max((each.rank for each in verdict.against), default=-1)
+    changes = (each for each in grounds.entries if each.speaker == "user" and "overtakes" in each.traits)
+    return any(each.rank > said and "repeat" not in each.facets and "day" in each.live_facets for each in changes)
 
 
 def _agrees(rule: Rule, value: Value, has_clock: bool) -> bool:

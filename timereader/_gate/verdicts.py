@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from timereader._core.turn import Value
 from timereader._ledger.entries import Entry, Facet, Shape
@@ -26,12 +26,20 @@ class Refuse(Exception):
     """The call must not run. The arguments are a stable code and a sentence for the model."""
 
 
+class Dispute(NamedTuple):
+    """A held call, for people: the arguments at issue, what is wrong with them, and the times that say so."""
+
+    sent: dict[str, Any]
+    why: str
+    said: tuple[Entry, ...]
+
+
 class Conflict(Exception):
     """Some `times` contradict what was said. `message` is for the model."""
 
-    def __init__(self, message: str, times: list[Insistence]) -> None:
+    def __init__(self, message: str, times: list[Insistence], dispute: Dispute) -> None:
         super().__init__(message)
-        self.message, self.times = message, times
+        self.message, self.times, self.dispute = message, times, dispute
 
 
 class Open(Exception):

@@ -6,7 +6,7 @@ from typing import Any
 
 from timereader._core.turn import Clock, Value
 from timereader._gate.decision import SentTime
-from timereader._gate.verdicts import Ground, Insistence
+from timereader._gate.verdicts import Dispute, Ground, Insistence
 from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Ledger
 from timereader._read.port import Reading
@@ -62,6 +62,7 @@ class Ruling:
     words: list[Reading] = field(default_factory=list)
     insisted: Insistence | None = None
     message: str | None = None
+    dispute: Dispute | None = None
     refused: list[str] = field(default_factory=list)
     times: list[SentTime] = field(default_factory=list)
     grounds: list[Ground] = field(default_factory=list)

@@ -19,6 +19,7 @@ MAX_PROSE = 20_000
 _MAX_ENTRIES = 40
 _EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|_+(?!\w)|^[ \t]*#+", re.MULTILINE)
 _NUMBERED = re.compile(r"^[ \t]{0,12}(?:[^\W\d]{2,12} )?(\d\d?)(?:[.):、] |[、）]|:?[ \t]*$)", re.MULTILINE)
+_LETTERED = re.compile(r"^[ \t]{0,12}(?:[^\W\d]{2,12} )?\(?([A-Fa-f])[.):] ", re.MULTILINE)
 _BULLETED = re.compile(r"^[-•+|][ \t]", re.MULTILINE)
 _QUESTION_MARK = re.compile("[?？]")
 
@@ -35,6 +36,12 @@ def hear_assistant(ledger: Ledger, ears: Ears, moment: Moment, text: str) -> Led
     is_proposal = "proposal" in cued.cues or bool(_QUESTION_MARK.search(prose))
     entries = _with_options(offered(ledger, ears, moment, readings, cued), prose)
     entries = [each.marked("proposal") if is_proposal else each for each in entries]
+    entries = [
+        each.marked("put")
+        if _QUESTION_MARK.match(prose, cued.sentence(each.id, each.id + len(each.quote))[1])
+        else each
+        for each in entries
+    ]
     if len(text) > MAX_PROSE or any(each.parts == p.Unclear("too_many") for each in readings):
         ledger = with_unheard(ledger)
     ledger = with_places(replace(ledger, asked=_asked(cued) or ledger.asked), ears.places(prose))
@@ -106,7 +113,8 @@ def _with_options(entries: list[Entry], prose: str) -> list[Entry]:
     standing = [each for each in entries if not each.has_ended and each.facets != ("length",)]
     numbered = [(match.start(), int(match[1])) for match in _NUMBERED.finditer(prose)]
     bulleted = [(match.start(), number) for number, match in enumerate(_BULLETED.finditer(prose), 1)]
-    for items in (numbered, bulleted):
+    lettered = [(match.start(), ord(match[1].upper()) - ord("@")) for match in _LETTERED.finditer(prose)]
+    for items in (numbered, lettered, bulleted):
         options = {each.id: _item_at(each.id, items, prose) for each in standing}
         held = [
             {facet for each in standing if options[each.id] == n for facet in each.facets}
@@ -142,5 +150,6 @@ def _asked(cued: Cued) -> Asked | None:
     purposes = set(named_in(hits))
     if not facets and purposes != {"birth"}:
         return Asked() if cued.text.strip() else None
-    is_about_several = len(purposes) != 1 or sum(not hit.cues.isdisjoint(wanted.values()) for hit in hits) > 2
+    asking = [cued.clause(hit.start, hit.end) for hit in hits if not hit.cues.isdisjoint(wanted.values())]
+    is_about_several = len(purposes) != 1 or len(asking) > 2 or len(set(asking)) > 1
     return Asked(facets or ("day",), None if is_about_several or purposes == {"aside"} else purposes.pop())

@@ -42,9 +42,11 @@ class Lexicon:
         files = [table("locales", f"{code}/cues.toml") for code in codes]
         # Whether cues stand after the time that they are about, as Japanese particles do.
         self.follow = bool(files[0].get("follow"))
+        respelled = str.maketrans({k: v for each in settings for k, v in each.get("respell", {}).items()})
         for section in (each for file in files for each in file.values() if isinstance(each, dict)):
             for cue, phrases in section.items():
-                for text in filter(None, map(str.strip, phrases.split("|"))):
+                texts = f"{phrases}|{phrases.translate(respelled)}".split("|")
+                for text in dict.fromkeys(filter(None, map(str.strip, texts))):
                     words = self._words(text.lstrip("^").rstrip("$"))
                     self.by_start[words[0][:_STEM_KEY]].append(Phrase(words, text[0] == "^", text[-1] == "$", cue))
 

@@ -51,7 +51,8 @@ class Hearing:
         is_open = any(each.forks or "doubted" in each.traits for each in self.ledger.entries[-8:] if each.vouched)
         is_choosing = bool(asked and asked.facets) or is_open or len(self.offers) > 1
         self.is_free = "free" in cues or ("your_choice" in cues and is_choosing and self.cued.plain_words <= 2 * _BARE)
-        self.is_correction = not cues.isdisjoint(("correction", "no", "refusal"))
+        is_inside = any("instead" in Cued(each.quote, self.ears.locales).cues for each in self.readings[:2])
+        self.is_correction = is_inside or not cues.isdisjoint(("correction", "no", "refusal"))
         # "And", "also" and "another" come before the first time, and "too" at the end.
         first, last = (self.readings[0].start, self.readings[-1].end) if self.readings else (0, 0)
         is_added = self.cued.has("addition", (0, first)) or self.cued.has("addition_after", (last, len(self.text)))
@@ -101,7 +102,9 @@ class Hearing:
             for index, each in enumerate(said)
             for entry in self._entries(index, each, outcomes[index] if outcomes else None)
         ]
-        entries = [*self._in_other_years(said), *_without_bare_repeats(entries)]
+        entries = [*self._in_other_years(said), *map(self._as_a_reply, _without_bare_repeats(entries))]
+        if not said and self._is_an_unread_change():
+            entries.append(self._entry(-1, self.text, ("day", "clock"), None).marked("unreadable", "overtakes"))
         ids = tuple(range(ledger.next_id, ledger.next_id + len(said)))
         if window and all(each.facets == ("length",) for each in entries):
             facets: tuple[Facet, ...] = ("day",) if window.grain == "day" else ("day", "clock")
@@ -113,6 +116,28 @@ class Hearing:
         ledger = ledger.changed(dict(self._ended(ledger, entries)))
         ledger = replace(ledger, next_id=ledger.next_id + len(said))
         return with_entries(with_places(ledger, self.ears.places(self.text)), entries, _MAX_ENTRIES), ids
+
+    def _as_a_reply(self, entry: Entry) -> Entry:
+        """An offer that is named only to be refused is turned down, and a pick that fits no offer was misread."""
+        reading = next((each for each in self.readings if each.quote[:MAX_QUOTE] == entry.quote), None)
+        if reading is None or entry.has_ended or not self.offers:
+            return entry
+        if responses.is_echo(entry, self.offers):
+            clause = self.cued.clause(reading.start, reading.end)
+            is_alone = sum(clause[0] <= each.start < clause[1] for each in self.readings) == 1
+            is_refused = is_alone and self.cued.has("refusal", (reading.end, clause[1]))
+            return replace(entry, status="declined", said=None) if is_refused else entry
+        own = Cued(self.text[reading.start :][: len(reading.quote) + 12], self.ears.locales)
+        is_pick = len(self.offers) > 1 and (
+            own.has("pick", (0, len(reading.quote))) or responses.picked(self.offers, own)
+        )
+        is_misread = is_pick and not responses.is_echo(entry, [e for e in self.ledger.entries if e.speaker != "user"])
+        return entry.marked("unreadable") if is_misread else entry
+
+    def _is_an_unread_change(self) -> bool:
+        """As in "no, the one after": the time has changed, though to what is not known."""
+        is_shift = not self.cued.cues.isdisjoint(("earlier", "later")) and self.cued.plain_words <= 2 * _BARE
+        return self.is_correction and is_shift and "refusal" not in self.cued.cues
 
     def _in_other_years(self, said: tuple[Said, ...]) -> Iterator[Entry]:
         """ "Black Friday, this year against last year" names two days."""
@@ -145,6 +170,17 @@ class Hearing:
             # "At 9:30 until the 14th" leaves the first day to be said.
             yield self._made(-1, _reworded(said, part.start), "start", reading)
             yield self._made(number, _reworded(said, p.Bound("until", part.end)), "end", reading)
+        elif local := self._local_time_in(reading):
+            entry = self._made(number, _reworded(said, local), purpose, reading)
+            # Until the place is known, any hour in the person's own zone may be meant.
+            is_placed = self.ledger.places or self.ears.places(self.text)
+            yield replace(entry if is_placed else entry.marked("unreadable"), said=said)
+        elif (
+            purpose in ("start", "end")
+            and tree.holds(said.reading.parts, p.ClockOf)
+            and not tree.holds(part, p.Earlier)
+        ):
+            yield self._made(number, _reworded(said, part), purpose, reading)  # it moves one end, not the whole
         elif look_back := self._look_back_in(part):
             yield self._made(number, _reworded(said, look_back), purpose, reading).marked("overtakes")
         elif shift := self._shift_in(reading, purpose):
@@ -155,6 +191,15 @@ class Hearing:
             yield self._made(number, replace(said, reading=reading), purpose, reading)
         else:
             yield self._made(number, said, purpose, reading, outcome, None if tree.holds(part, p.Earlier) else part)
+
+    def _local_time_in(self, reading: Reading) -> p.Part | None:
+        """What "3pm their time" says without "their time"."""
+        if not isinstance(reading.parts, p.Unclear):
+            return None
+        hit = next((each for each in Cued(reading.quote, self.ears.locales).hits if "local" in each.cues), None)
+        rest = self.ears.read(reading.quote[: hit.start] + reading.quote[hit.end :]) if hit else []
+        is_clear = len(rest) == 1 and not tree.holds(rest[0].parts, (p.Unclear, p.Earlier))
+        return rest[0].parts if is_clear else None
 
     def _look_back_in(self, part: p.Part) -> p.Part | None:
         """After a window that looks back, a length alone is another such window, or how much further to go."""
@@ -245,7 +290,7 @@ class Hearing:
         )
         near = max(reading.start - 12, 0), reading.end + 12
         tests: dict[Trait, object] = {
-            "overtakes": self.is_change or (is_reply and not self.is_addition),
+            "overtakes": self.is_change or (is_reply and not self.is_addition) or _is_the_same_but_later(reading.parts),
             "added": self.is_addition,
             "requested": cued.has("request", cued.sentence(reading.start, reading.end)),
             "local": "clock" in facets and (cued.has("local", near) or self._says_local(reading)),
@@ -254,7 +299,7 @@ class Hearing:
         return [trait for trait, holds in tests.items() if holds]
 
     def _says_local(self, reading: Reading) -> bool:
-        return " " in reading.quote and "local" in Cued(reading.quote, self.ears.locales).cues
+        return "local" in Cued(reading.quote, self.ears.locales).cues
 
     def _ended(self, ledger: Ledger, entries: list[Entry]) -> Iterator[tuple[int, Entry]]:
         """The earlier entries that this message turns down, replaces, or leaves to the model."""
@@ -308,6 +353,13 @@ def _is_a_period(entry: Entry, facet: Facet) -> bool:
     if facet == "clock":
         return not {"range", "loose", "counted"}.isdisjoint(entry.traits)
     return facet == "day" and any(shape.first_day != shape.last_day for shape in entry.shapes)
+
+
+def _is_the_same_but_later(part: p.Part) -> bool:
+    """ "Same time a week later" moves what was spoken of."""
+    return any(isinstance(node, p.Shift) and node.anchor == p.Earlier() for node in tree.walk(part)) and tree.holds(
+        part, p.ClockOf
+    )
 
 
 def _is_same_clock(part: p.Part) -> bool:

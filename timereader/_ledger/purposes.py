@@ -63,6 +63,8 @@ def _beside(reading: Reading, cued: Cued, low: int, high: int | None) -> Purpose
     if cued.follow and low > start:
         before = []
     purpose = next(iter((after + before) if cued.follow else (before + after)), None)
+    if isinstance(part, p.Shift) and isinstance(part.anchor, p.Earlier) and cued.has("move", (start, end)):
+        return None  # the "back" of "push it back an hour" is no return
     if isinstance(part, p.Duration | p.Range | p.Stretch):
         return (
             purpose if purpose in ("aside", "remind") or (purpose == "arrive" and tree.is_time_of_day(part)) else None
@@ -88,7 +90,7 @@ def _with_moves(readings: list[Reading], found: list[Purpose | None], cued: Cued
     for sentence, members in sentences.items():
         is_move = cued.has("move", sentence)
         verb = next((hit.start for hit in cued.between(*sentence) if "move" in hit.cues), 0)
-        news = [at for at in members if is_move and _is_new(readings[at], cued, verb)]
+        news = [at for at in members if is_move and _is_new(readings[at], cued, verb, readings[members[-1]])]
         for at in members:
             facets = set(facets_of(readings[at].parts))
             rivals = [each for each in news or members if each != at and _may_replace(readings[each], facets)]
@@ -102,11 +104,14 @@ def _with_moves(readings: list[Reading], found: list[Purpose | None], cued: Cued
     return moved
 
 
-def _is_new(reading: Reading, cued: Cued, verb: int) -> bool:
+def _is_new(reading: Reading, cued: Cued, verb: int, last: Reading) -> bool:
+    """The verb of moving stands before the new time, or after the `last` of its sentence."""
     part = tree.core(reading.parts)
     if isinstance(part, p.Duration) or (isinstance(part, p.Shift) and tree.holds(part, p.Earlier)):
         return True
-    return (cued.follow or reading.start > verb) and _touches("new", reading, cued)
+    return (cued.follow or reading.start > verb or verb > last.start == reading.start) and _touches(
+        "new", reading, cued
+    )
 
 
 def _may_replace(reading: Reading, facets: set[Facet]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from timereader._ledger.cues import Cued
 from timereader._ledger.entries import Entry, Facet, Ledger, Shape
@@ -10,6 +10,7 @@ from timereader._ledger.entries import Entry, Facet, Ledger, Shape
 _POSITIONS = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1}
 _NUMBER = re.compile(r"\W{0,2}(\d\d?)\b(?![:.]\d)")
 _BARE_NUMBER = re.compile(r"\W*(\d\d?)\W*")
+_BARE_LETTER = re.compile(r"\W*([A-Fa-f])(?:\W*|[\s,).]+(?:pls|please|thanks|thx)\W*)")
 # A no with more words than this may be about something else in the offer: "no, for four people".
 _PLAIN_NO = 1.5
 _MOST_DAYS = 2
@@ -32,6 +33,8 @@ def picked(offers: list[Entry], cued: Cued) -> list[Entry]:
         return []
     if number := _BARE_NUMBER.fullmatch(cued.text):
         return options.get(int(number[1]), [])
+    if letter := _BARE_LETTER.fullmatch(cued.text):
+        return options.get(ord(letter[1].upper()) - ord("@"), [])
     rows = list(options.values())
     timed = sorted(rows, key=_when)
     found = []
@@ -41,6 +44,8 @@ def picked(offers: list[Entry], cued: Cued) -> list[Entry]:
         for cue in hit.cues:
             if _POSITIONS.get(cue, len(rows)) < len(rows):
                 found += rows[_POSITIONS[cue]]
+            elif cue == "middle" and len(rows) % 2:
+                found += rows[len(rows) // 2]
             elif cue in ("earliest", "latest"):
                 found += timed[-(cue == "latest")]
     return found
@@ -77,14 +82,18 @@ def _lies_in(offer: Entry, said: Entry) -> bool:
         return False
     if "day" in said.facets and "day" in offer.facets:
         return window.start <= start < window.end
-    return said.facets == ("clock",) and window.start.time() <= start.time() < window.end.time()
+    return said.facets == ("clock",) and (start - window.start) % timedelta(days=1) < window.end - window.start
+
+
+def is_echo(said: Entry, offers: list[Entry]) -> bool:
+    return any(agrees(said, offer) or _lies_in(offer, said) for offer in offers)
 
 
 def responded(ledger: Ledger, offers: list[Entry], said: list[Entry], cued: Cued) -> Ledger:
     """The ledger after the person's message, whose own entries are `said`. Its turn has been counted."""
     wanted = [each for each in said if not each.has_ended and each.purpose not in ("old", "aside", "birth")]
     spoken = [each for each in offers if each.speaker == "assistant"]
-    echoed = [each for each in spoken if any(agrees(own, each) or _lies_in(each, own) for own in wanted)]
+    echoed = [each for each in spoken if any(is_echo(own, [each]) for own in wanted)]
     chosen = picked(offers, cued)
     is_no = not cued.cues.isdisjoint(("no", "refusal", "withdrawal"))
     changes = {}
@@ -93,10 +102,13 @@ def responded(ledger: Ledger, offers: list[Entry], said: list[Entry], cued: Cued
         changes = {each.id: replace(each, status="declined") for each in passed_over if each.speaker == "assistant"}
     elif "yes" in cued.cues and not is_no and cued.cues.isdisjoint(("free", "your_choice")) and not echoed:
         said_anew = {facet for each in wanted for facet in each.facets}
-        chosen = [each for each in spoken if not said_anew.issuperset(each.facets)]
+        put = {facet for each in spoken if "put" in each.traits for facet in each.facets}
+        # In "Monday is packed. Would Tuesday do?" a yes is to Tuesday.
+        asked = (each for each in spoken if "put" in each.traits or each.purpose or not put.issuperset(each.facets))
+        chosen = [each for each in asked if not said_anew.issuperset(each.facets)]
     elif echoed:
         chosen = echoed + [each for each in spoken if "yes" in cued.cues and not is_no and each.option is None]
-    elif is_no and not wanted and ("no" not in cued.cues or "refusal" in cued.cues or cued.plain_words <= _PLAIN_NO):
+    elif is_no and not said and ("no" not in cued.cues or "refusal" in cued.cues or cued.plain_words <= _PLAIN_NO):
         return ledger.changed({each.id: replace(each, status="declined") for each in _turned_down(ledger, spoken)})
     # A yes to a list of facts, such as an itinerary, replaces nothing that the person asked for.
     is_one_plan = len({edge for each in chosen if "day" in each.facets for edge in edges(each, "day")}) <= _MOST_DAYS

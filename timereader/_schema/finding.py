@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from timereader._core.names import is_named, listed, purpose_of
+from timereader._core.names import is_named, listed, purpose_of, words_of
 from timereader._schema import pairing
 from timereader._schema.fields import Field, Hints, Schema, fields_of
 from timereader._schema.pairing import Placed
@@ -98,7 +98,7 @@ def _looks_like_time(field: Field, text: str) -> bool:
 
 
 def _purpose(placed: Placed) -> str | None:
-    """That of its own name, else of the nearest object around it: `reminders.minutes`."""
+    """That of its name, else of the nearest object around it (`reminders.minutes`), else of its description."""
     field: Field | None = placed.field
     while field:
         purpose = purpose_of(field.words)
@@ -106,7 +106,9 @@ def _purpose(placed: Placed) -> str | None:
         if purpose and purpose != "record":
             return purpose
         field = field.holder
-    return None
+    opening = words_of(str(placed.field.schema.get("description"))[:_MAX_VALUE])[:2]
+    purpose = purpose_of(tuple(word for word in opening if word not in listed("bounds", "lower")))
+    return purpose if purpose in ("start", "end", "leave", "arrive", "due") else None
 
 
 def _with_lengths_added_up(placed: list[Placed]) -> list[Placed]:

@@ -97,8 +97,7 @@ class TimeGate(AbstractCapability[Any]):
         for message in messages:
             # In place, since a run's `conversation` keeps the original of a message that a processor replaces.
             message.parts = [  # type: ignore[assignment]
-                _stamped(part, turns[at]) if (at := next(places)) in turns else part
-                for part in message.parts
+                _stamped(part, turns[at]) if (at := next(places)) in turns else part for part in message.parts
             ]
         self._save(messages[-1])
         return [*map(_without_ours, messages[:-1]), messages[-1]]

@@ -7,7 +7,7 @@ from typing import Any
 
 from timereader._core.names import purpose_of, words_of
 from timereader._core.turn import Clock, Value
-from timereader._gate.advice import conflict_text, the_one
+from timereader._gate.advice import conflict_text, dispute_of, the_one
 from timereader._gate.decision import Change, Fit, SentTime
 from timereader._gate.declared import wanted
 from timereader._gate.declared.wanted import Wanted
@@ -217,7 +217,7 @@ class Judge:
             return True
         is_sure = verdict.is_sure and len(choices) == 1 and self._fills() and self._is_the_only(choices[0])
         message = conflict_text(sent, replace(verdict, is_sure=False), self.grounds, advice if is_sure else None)
-        raise Conflict(message, [call.judging.insistence(sent)])
+        raise Conflict(message, [call.judging.insistence(sent)], dispute_of(sent, verdict))
 
     def _is_the_only(self, choice: Wanted) -> bool:
         facets = {facet for each in choice.entries for facet in each.live_facets}

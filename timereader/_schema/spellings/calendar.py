@@ -2,12 +2,12 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime
 from functools import lru_cache
 
 from timereader._core.written import ISO_TIME, YEARS, Written, clock_time, iso_time
-from timereader._schema.fields import Field
+from timereader._schema.fields import Field, properties_of
 from timereader._schema.sent import Misspelled, Point, Setting
 
 _MONTH = re.compile(r"(\d{4})-(0[1-9]|1[0-2])", re.ASCII)
@@ -15,6 +15,7 @@ _NUMERIC = re.compile(r"(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})(?:[ T:,]+(.+))?", re.
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)?(Z)?)?", re.ASCII)
 _TEMPLATE = re.compile(r"(?<![a-z])%?(y{1,4}|m{1,2}|d{1,2})[-/.]%?(m{1,2}|d{1,2})[-/.]%?(y{1,4}|d{1,2})(?![a-z])")
 _EXAMPLE = re.compile(r"(?<!\d)(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
+_MAX_TEMPLATE_REACH = 1000
 
 
 def read(field: Field, setting: Setting) -> Point | None:
@@ -24,7 +25,7 @@ def read(field: Field, setting: Setting) -> Point | None:
             written = iso_time(match)
             return Point(arguments=sent, readings=(written,), write=_writer(field.path, _iso_like(text, written)))
         if (match := _NUMERIC.fullmatch(text)) and (field.is_timely or 4 in (len(match[1]), len(match[4]))):
-            readings = _numeric(match, order_in(field.description))
+            readings = _numeric(match, order_in(field.description) or _order_beside(field))
             return Point(arguments=sent, readings=readings) if readings else None
     except (ValueError, OverflowError):
         if field.is_timely:
@@ -65,6 +66,14 @@ def order_in(description: str) -> str | None:
         if max(int(first), int(second)) > 12:
             return "DMY" if int(first) > 12 else "MDY"
     return None
+
+
+def _order_beside(field: Field) -> str | None:
+    """A schema often gives its template once, on the first of its dates."""
+    siblings = properties_of(field.holder.schema).values() if field.holder else ()
+    described = (each.get("description") for each in siblings if isinstance(each, Mapping))
+    orders = {order_in(each[:_MAX_TEMPLATE_REACH]) for each in described if isinstance(each, str)} - {None}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def _numeric(match: re.Match[str], order: str | None) -> tuple[Written, ...]:

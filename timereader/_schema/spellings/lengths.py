@@ -6,7 +6,7 @@ from datetime import UTC, timedelta
 from dateutil.relativedelta import relativedelta
 
 from timereader._core.lengths import AMOUNT, ISO_LENGTH, LONGEST, SHORT_LENGTH, UNITS, elapsed, months_in, total
-from timereader._core.names import is_described, is_named
+from timereader._core.names import is_described, is_named, words_of
 from timereader._core.written import Written
 from timereader._schema.fields import Field
 from timereader._schema.sent import Length, Point, Sent, Setting, Window
@@ -64,8 +64,12 @@ def unit_of(field: Field) -> str | None:
     if named := next((_UNIT_WORDS[word] for word in field.words if word in _UNIT_WORDS), None):
         return named
     is_length = is_named("length", field.words) or is_named("look_back", field.words)
-    match = _DESCRIBED_UNIT.search(field.description) if is_length else None
-    return _UNIT_WORDS[(match[1] or match[2]).lower()] if match else None
+    if not is_length:
+        return None
+    if match := _DESCRIBED_UNIT.search(field.description):
+        return _UNIT_WORDS[(match[1] or match[2]).lower()]
+    mentioned = {_UNIT_WORDS[word] for word in words_of(field.description) if word in _UNIT_WORDS}
+    return mentioned.pop() if len(mentioned) == 1 and not any(map(str.isdigit, field.description)) else None
 
 
 def is_piece(field: Field) -> bool:

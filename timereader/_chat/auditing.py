@@ -1,0 +1,49 @@
+"""Replaying a logged conversation with the gate in log-only mode."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from timereader._chat.history import Event
+from timereader._chat.messages import Steps
+from timereader._chat.settings import Settings
+from timereader._chat.state import State
+from timereader._chat.turns import past_call, replayed
+from timereader._gate.decision import Decision
+from timereader._gate.verdicts import Dispute
+from timereader._gate.wording import HELD_OPENING
+from timereader._ledger.entries import Entry
+from timereader._schema.tool import Tool
+
+_MAX_SAID = 4
+
+
+class Audited(NamedTuple):
+    """What would have become of one call. Only one that would have been held has a `dispute`."""
+
+    call: Event
+    decision: Decision
+    dispute: Dispute | None
+
+
+def audited(
+    settings: Settings, state: State, events: Sequence[Event], tools: Mapping[str, Tool]
+) -> Steps[tuple[State, list[Audited]]]:
+    found = []
+    for event in events:
+        if event.role != "call":
+            state = yield from replayed(settings, state, [event], None)
+            continue
+        name = event.tool or "tool"
+        state, logged, dispute = past_call(settings, state, event, tools.get(name) or Tool.from_schema(name, {}))
+        decision = logged.would
+        assert decision
+        found.append(Audited(event, decision, None if decision.action == "run" else dispute or _whole(decision, state)))
+    return state, found
+
+
+def _whole(decision: Decision, state: State) -> Dispute:
+    """Where no one time is at issue: all the arguments, and the person's latest times."""
+    own: list[Entry] = [each for each in state.ledger.entries if each.vouched is not None and not each.has_ended]
+    why = (decision.message or "").removeprefix(f"{HELD_OPENING}: ")
+    sent: dict[str, Any] = decision.proposed
+    return Dispute(sent, "is one reading of an open question" if decision.ask else why, tuple(own[-_MAX_SAID:]))
