@@ -9,9 +9,9 @@ import pytest
 from notation import spell_turn
 
 from timereader import Conversation, Policy
-from timereader.tools import Tool, check
 from timereader.parts import Clock, Rel, Within
 from timereader.readers import Reading
+from timereader.tools import Tool, check
 
 NOW = "2026-06-10T10:00:00-04:00"
 VERSION_1 = (Path(__file__).parent / "fixtures" / "conversation-v1.json").read_text()
@@ -89,7 +89,7 @@ def test_damaged_or_newer_state_gives_a_clear_error(saved, named):
 
 def test_a_version_2_conversation_opens_whole():
     chat = Conversation.loads((Path(__file__).parent / "fixtures" / "conversation-v2.json").read_text())
-    assert [each.quote for each in chat.times if each.status == "accepted"] == ["July 4 at 8:30am"]
+    assert [each.quote for each in chat.times if each.status == "accepted"] == ["Breakfast on July 4 at 8:30am"]
     assert spell_turn(chat.answer("am")) == "2026-07-06 09:00"
     room = Tool.from_schema("book_room", {})
     calls = [{"check_in": "2026-07-03", "check_out": f"2026-07-{day}"} for day in ("13", "06")]

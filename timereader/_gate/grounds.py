@@ -120,6 +120,8 @@ class Grounds:
             return False
         if rival.turn < self.ledger.topic or (self.only_reads and rival.use and self._is_spent(rival, entry)):
             return False
+        if entry.vouched is None and rival.speaker != "user" and "added" in rival.traits:
+            return False
         if entry.vouched is None:
             is_seen = entry.speaker == "assistant" and entry.turn < self.ledger.turn
             return (
@@ -144,7 +146,8 @@ class Grounds:
             # In "this year, on June 15", the year is no ground for June 16.
             return claim.facet == "day" and _narrows(rival, entry, claim) and self._slips(rival, claim)
         if rival.rank > entry.rank and claim.facet == "day" and _narrows(rival, entry, claim):
-            return "added" not in rival.traits or self._slips(rival, claim)
+            is_extra = "added" in rival.traits and ("range" in entry.traits or not self._slips(rival, claim))
+            return not is_extra
         is_repeated = entry.use is not None and entry.use.tool == self.tool and entry.use.turn < rival.turn
         is_done = entry.status == "used" and self.verb == "acts" and rival.turn == self.ledger.turn and not rival.use
         if rival.rank < entry.rank or ("added" in rival.traits and not is_repeated and not is_done):

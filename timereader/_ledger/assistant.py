@@ -21,6 +21,7 @@ _EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|_+(?!\w)|^[ \t]*#+", re.MULTILINE)
 _NUMBERED = re.compile(r"^[ \t]{0,12}(?:[^\W\d]{2,12} )?(\d\d?)(?:[.):、] |[、）]|:?[ \t]*$)", re.MULTILINE)
 _LETTERED = re.compile(r"^[ \t]{0,12}(?:[^\W\d]{2,12} )?\(?([A-Fa-f])[.):] ", re.MULTILINE)
 _BULLETED = re.compile(r"^[-•+|][ \t]", re.MULTILINE)
+_COUNTERING = ("counter", "unavailable", "failure", "correction", "suggestion")
 _QUESTION_MARK = re.compile("[?？]")
 
 
@@ -36,6 +37,11 @@ def hear_assistant(ledger: Ledger, ears: Ears, moment: Moment, text: str) -> Led
     is_proposal = "proposal" in cued.cues or bool(_QUESTION_MARK.search(prose))
     entries = _with_options(offered(ledger, ears, moment, readings, cued), prose)
     entries = [each.marked("proposal") if is_proposal else each for each in entries]
+    if not cued.cues.isdisjoint(("addition_after", "extra")):
+        is_extra = cued.cues.isdisjoint(("unavailable", "failure"))
+        entries = [each.marked("added" if is_extra else "counter") for each in entries]
+    elif not cued.cues.isdisjoint(_COUNTERING):
+        entries = [each if each.purpose == "remind" else each.marked("counter") for each in entries]
     entries = [
         each.marked("put")
         if _QUESTION_MARK.match(prose, cued.sentence(each.id, each.id + len(each.quote))[1])

@@ -28,6 +28,7 @@ Trait = Literal[
     "free",  # the person left the choice among its readings to the model
     # How it lies to earlier times.
     "overtakes", "added", "proposal", "requested", "control",
+    "counter",  # it is offered in place of another time
     "put",  # it stands in a question
     "named",  # the call that is being checked names its record
 ]  # fmt: skip

@@ -65,7 +65,9 @@ class Hearing:
         said, clock = [Said(each, 0) for each in self.readings], self.moment.clock
         if said and "new_topic" not in self.cued.cues:
             context = Context(self.ledger, clock, self.ears.policy, self.is_observed)
-            is_reply = self.is_change or any("proposal" in each.traits for each in self.offers)
+            is_reply = self.is_change or (
+                any("proposal" in each.traits for each in self.offers) and not self.is_addition
+            )
             # A day that follows a fuller one in the same message takes its month from that.
             first = next(
                 (index for index, each in enumerate(self.readings) if tree.cycle(each.parts) in (365, None)), len(said)

@@ -101,7 +101,7 @@ def responded(ledger: Ledger, offers: list[Entry], said: list[Entry], cued: Cued
         passed_over = (each for each in offers if each.option is not None and each not in chosen)
         changes = {each.id: replace(each, status="declined") for each in passed_over if each.speaker == "assistant"}
     elif "yes" in cued.cues and not is_no and cued.cues.isdisjoint(("free", "your_choice")) and not echoed:
-        said_anew = {facet for each in wanted for facet in each.facets}
+        said_anew = {facet for each in wanted if "added" not in each.traits for facet in each.facets}
         put = {facet for each in spoken if "put" in each.traits for facet in each.facets}
         # In "Monday is packed. Would Tuesday do?" a yes is to Tuesday.
         asked = (each for each in spoken if "put" in each.traits or each.purpose or not put.issuperset(each.facets))
@@ -118,9 +118,19 @@ def responded(ledger: Ledger, offers: list[Entry], said: list[Entry], cued: Cued
         if any(agrees(old, each) for old in olds) and not any(agrees(own, each) for own in wanted):
             accepted = replace(accepted, purpose="old")
         elif is_one_plan and ("proposal" in each.traits or each.option is not None):
-            accepted = accepted.marked("overtakes")
+            accepted = accepted.marked("added" if _is_an_extra(each, ledger) else "overtakes")
         changes[each.id] = accepted
     return ledger.changed(changes)
+
+
+def _is_an_extra(offer: Entry, ledger: Ledger) -> bool:
+    """A taxi at 6:30 does not move the dinner at 7. Nothing has spoken against that, and nothing has tried it."""
+    if "added" in offer.traits and "put" in offer.traits:
+        return True
+    if "counter" in offer.traits or offer.option is not None:
+        return False
+    own = [each for each in ledger.entries if each.speaker == "user" and set(each.live_facets) & set(offer.facets)]
+    return bool(own) and own[-1].use is None and "loose" not in own[-1].traits and not agrees(offer, own[-1])
 
 
 def _turned_down(ledger: Ledger, spoken: list[Entry]) -> list[Entry]:
