@@ -13,14 +13,15 @@ replies = iter(["Berlin", "April 3", "pm"])
 
 chat = timereader.Conversation()
 text = "book it for 3/4 at 7"
-turn = chat.read(text, now=NOW)
+turn = chat.observe("user", text, now=NOW)
 messages = [{"role": "user", "content": f"{timereader.stamp(text, now=NOW, zone=turn.clock.zone)}\n{note(chat)}"}]
 
 for arguments in model_calls:
     while (decision := check(chat, BOOK, arguments, now=NOW)).action == "ask":
         print(decision.ask)
-        chat.answer(next(replies))
+        chat.observe("user", next(replies), now=NOW)
     result = f"Booked for {decision.arguments['when']}." if decision.action == "run" else decision.message
+    chat.observe("tool", result, tool=BOOK.name)
     messages.append({"role": "tool", "content": result})
 
 for message in messages:

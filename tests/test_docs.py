@@ -1,6 +1,7 @@
 """Runs what the README, docs/ and examples/ show."""
 
 import doctest
+import json
 import re
 import shlex
 import subprocess
@@ -28,13 +29,20 @@ def test_python_examples(page, tmp_path, monkeypatch):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
 
 
-def test_the_readmes_conversation():
-    command, *lines = blocks(ROOT / "README.md", "console")[0].splitlines()
+@pytest.mark.parametrize("block", blocks(ROOT / "README.md", "console"), ids=lambda block: block.split()[2])
+def test_the_readmes_commands(block):
+    command, *lines = block.splitlines()
     typed = "".join(line[2:] + "\n" for line in lines if line.startswith("> "))
     shown = subprocess.run(
-        [sys.executable, "-m", *shlex.split(command)[1:]], input=typed, capture_output=True, text=True
+        [sys.executable, "-m", *shlex.split(command)[1:]], input=typed, capture_output=True, text=True, cwd=ROOT
     )
     assert shown.stdout.splitlines() == [line for line in lines if not line.startswith("> ")]
+
+
+def test_the_example_for_check():
+    given = blocks(ROOT / "docs" / "audit.md", "json")[0]
+    shown = subprocess.run([sys.executable, "-m", "timereader", "check"], input=given, capture_output=True, text=True)
+    assert json.loads(shown.stdout)["action"] == "refuse"
 
 
 @pytest.mark.parametrize(
