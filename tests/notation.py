@@ -5,10 +5,12 @@ Run `python tests/notation.py de-DE Europe/Berlin booking < phrases` to see how 
 
 import sys
 from datetime import datetime, timedelta
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import timereader
 
+PHRASES = Path(__file__).parent / "phrases"
 WEDNESDAY = "2026-06-10T10:00"
 
 
@@ -43,9 +45,20 @@ def spell_turn(turn):
     return " ; ".join(map(spell, turn.mentions)) or "none"
 
 
-def reading_of(text, now=WEDNESDAY, zone="America/New_York", locale="en-US", policy="booking"):
+def reading_of(text, now=WEDNESDAY, zone="America/New_York", locale="en-US", policy="booking", reader=None):
     sent = datetime.fromisoformat(now).replace(tzinfo=ZoneInfo(zone))
-    return spell_turn(timereader.read(text, now=sent, zone=zone, locale=locale, policy=policy))
+    return spell_turn(timereader.read(text, now=sent, zone=zone, locale=locale, policy=policy, reader=reader))
+
+
+def phrases_of(code):
+    """Each phrase of tests/phrases/xx.txt, with its settings and its reading."""
+    settings = {}
+    for line in map(str.strip, (PHRASES / f"{code}.txt").read_text(encoding="utf-8").splitlines()):
+        if line.startswith("@"):
+            settings = settings | dict(setting.split("=") for setting in line[1:].split())
+        elif line and not line.startswith("#"):
+            phrases, expected = line.split(" => ")
+            yield from ((phrase, settings, expected) for phrase in phrases.split(" | "))
 
 
 if __name__ == "__main__":

@@ -171,7 +171,9 @@ def test_a_new_message_drops_the_open_question():
         (["Friday at 3pm", "the next morning"], "2026-06-13 06:00..2026-06-13 12:00"),
         (["Friday at 3pm PT", "make it 4pm"], "2026-06-12 19:00"),
         (["Friday", "an hour later"], "unreadable vague"),
-        (["Friday", "4pm"], "ask 2026-06-10 16:00 or 2026-06-12 16:00"),
+        (["Friday", "4pm"], "2026-06-12 16:00"),
+        (["Friday at 7pm", "7:30pm"], "2026-06-12 19:30"),
+        (["Friday afternoon", "4:30"], "2026-06-12 16:30"),
         (["Friday at 3pm", "also remind me to water the plants at 9:15 pm"], "2026-06-10 21:15"),
         (["in on July 3 and out two days later"], "2026-07-03 ; 2026-07-05"),
     ],
@@ -285,3 +287,18 @@ def test_a_bare_number_does_not_say_a_date_order(reply):
 def test_dating_an_event_is_confirmed_against_the_first_words():
     question = talk("two days after the release", "the release is on 20 June 2026").ask.question
     assert question.startswith("By “two days after the release”, do you mean Sat, Jun 20")
+
+
+@pytest.mark.parametrize(
+    ("lines", "about", "choices"),
+    [
+        (["Friday", "could we maybe meet at 8pm somewhere"], "day", 2),
+        (["Friday", "could we maybe meet at 8 somewhere"], "meridiem", 2),
+        (["Friday morning", "I could be there at 9 I think"], "day", 2),
+        (["July 3 to July 6", "3pm"], "day", 4),
+    ],
+)
+def test_a_question_says_what_is_open_and_offers_nothing_that_was_ruled_out(lines, about, choices):
+    ask = talk(*lines, policy="booking").ask
+    assert (ask.about, len(ask.choices)) == (about, choices)
+    assert not any("…" in choice.label for choice in ask.choices)

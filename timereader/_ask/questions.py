@@ -78,9 +78,24 @@ def time_question(index: int, said: Said, outcome: Outcome, zone: str, voice: Vo
             fork = min(forks, key=lambda fork: max(map(len, _split(found, fork, forks[fork]))))
             groups = _split(found, fork, forks[fork])
             texts = _group_labels(groups, fork, zone, voice)
+        elif fork[0] == "meaning" and (half := _shared_half(found, forks)):
+            fork, groups = half, _split(found, half, forks[half])
+            texts = _group_labels(groups, fork, zone, voice)
+        if fork[0] == "meaning" and _differ_in_the_day_alone(found):
+            fork = ("day", "")
         about, code = fork[0], _code(fork, forks.get(fork, []))
     ask = Ask(about=about, code=code, question=voice.say(code, 1, **values), choices=_choices(texts), mention=index)
     return Question(ask, groups)
+
+
+def _shared_half(found: list[Candidate], forks: dict[Fork, list[str]]) -> Fork | None:
+    """The question of am or pm, if every reading has it."""
+    return next((fork for fork in forks if fork[0] == "meridiem" and all(fork in each.picks for each in found)), None)
+
+
+def _differ_in_the_day_alone(found: list[Candidate]) -> bool:
+    shapes = {(each.start and each.start.time(), each.start and each.end and each.end - each.start) for each in found}
+    return len(shapes) == 1 and all(each.start for each in found)
 
 
 def _unreadable_code(said: Said, reason: str, values: dict[str, str], voice: Voice) -> str:

@@ -26,6 +26,11 @@ _WRAPPERS = (p.Zoned, p.Approx)
 _FIXED_SIZES: dict[type, float] = {
     p.Clock: 1 / 24, p.DayPart: 1 / 24, p.NumericDate: 1, p.Weekday: 1, p.Earlier: 1, p.Weekend: 2,
 }  # fmt: skip
+_OF_A_DAY: dict[type, str] = {p.Clock: "clock", p.ClockOf: "clock", p.DayPart: "part"}
+_FIXED_BY_SIZE: dict[float, frozenset[str]] = {
+    365: frozenset({"year"}), 30: frozenset({"year", "month"}), 7: frozenset({"year", "month", "week"}),
+    1: frozenset({"year", "month", "week", "day", "weekday"}),
+}  # fmt: skip
 
 
 def walk(part: Part) -> list[Part]:
@@ -170,3 +175,25 @@ def cycle(part: Part) -> float | None:
 def _longest_cycle(pieces: tuple[Part, ...]) -> float | None:
     cycles = [cycle(piece) for piece in pieces]
     return None if None in cycles else max(filter(None, cycles))
+
+
+def fields(part: Part) -> frozenset[str]:
+    """Which of year, month, week, day, weekday, part and clock it fixes; none, if it is no plain piece of a time."""
+    part = core(part)
+    if is_time_of_day(part):
+        return frozenset(_OF_A_DAY[type(node)] for node in walk(part) if type(node) in _OF_A_DAY)
+    match part:
+        case p.Within():
+            each = list(map(fields, part.parts))
+            return frozenset[str]().union(*each) if all(each) else frozenset()
+        case p.Date():
+            return frozenset(name for name in ("year", "month", "day") if getattr(part, name) is not None)
+        case p.NumericDate():
+            return frozenset(("month", "day", "year")[: len(part.numbers)])
+        case p.Weekday():
+            return frozenset({"weekday"})
+        case p.Named() if size(part) == 1:
+            return frozenset({"month", "day"})
+        case p.Rel() | p.Step() | p.Shift() | p.Enclosing() if not holds(part, (p.Clock, p.DayPart)):
+            return _FIXED_BY_SIZE.get(size(part), frozenset())
+    return frozenset()

@@ -23,8 +23,9 @@ _LONGEST_FRAME = 400
 class Context:
     """The standing times that a message may lean on, the latest first."""
 
-    def __init__(self, ledger: Ledger, clock: Clock, policy: Policy, tells_halves: bool = True) -> None:
-        self._tells_halves = tells_halves
+    def __init__(self, ledger: Ledger, clock: Clock, policy: Policy, is_whole: bool = True) -> None:
+        """Unless the ledger `is_whole`, a time with a day of its own does not take its half of the day from it."""
+        self._is_whole = is_whole
         self._today, self._looks_ahead = clock.now.date(), policy.which_one == "next"
         self._entries = [
             entry
@@ -56,7 +57,12 @@ class Context:
         clock = next((node for node in tree.walk(part) if isinstance(node, p.Clock)), None)
         is_open = clock and clock.meridiem is None and 1 <= clock.hour <= 12 and not tree.holds(part, p.DayPart)
         is_open = is_open and not any(isinstance(node, p.Clock) and node.meridiem for node in tree.walk(part))
-        if self._tells_halves and clock and is_open and (half := self._half_of(clock, is_change or is_end)):
+        if (
+            (self._is_whole or tree.is_time_of_day(part))
+            and clock
+            and is_open
+            and (half := self._half_of(clock, is_change or is_end))
+        ):
             source = source or half[0]
             part = _with_first(part, clock, replace(clock, meridiem="pm" if half[1] else "am"))
         return replace(said, reading=replace(said.reading, parts=part), context=source.quote) if source else said

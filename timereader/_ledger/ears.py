@@ -76,6 +76,12 @@ def as_candidate(value: Value) -> Candidate:
     return Candidate(value.start, value.end, value.grain, {}, value.kind, edge, duration=value.duration)
 
 
+def as_a_length(part: p.Part) -> p.Part:
+    """A length that the reader left unclear beside "back" or "delayed by", which the ledger may make sense of."""
+    inner = part.part if isinstance(part, p.Unclear) and part.reason == "partial" else None
+    return inner if inner and isinstance(tree.core(inner), p.Duration) else part
+
+
 def facets_of(part: p.Part) -> tuple[Facet, ...]:
     if isinstance(part, p.Unclear):
         return facets_of(part.part) if part.part else ("day", "clock")

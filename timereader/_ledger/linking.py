@@ -24,12 +24,8 @@ def linked(
     earlier: tuple[Value, ...],
     zone: str | None,
     doubts_changes: bool = True,
-    is_observed: bool = False,
 ) -> tuple[Said, ...]:
-    """With `doubts_changes`, "make it 4pm" with nothing before it is asked about rather than put on today.
-
-    Where the whole chat `is_observed`, a bare "4pm" belongs to the one day that is being spoken of.
-    """
+    """With `doubts_changes`, "make it 4pm" with nothing before it is asked about rather than put on today."""
     if not readings:
         return ()
     said: list[Said] = []
@@ -48,7 +44,7 @@ def linked(
         has_day = bool(days)
         said = [_with_a_day(text, mention, days) if days and _needs_a_day(mention) else mention for mention in said]
     if earlier and not has_day:
-        said = [_following_up(text, mention, earlier, zone, len(said), is_observed) for mention in said]
+        said = [_following_up(text, mention, earlier, zone, len(said)) for mention in said]
     elif doubts_changes and not has_day:
         for index, mention in enumerate(said):
             if mention.reading.follows_up == "change" and _needs_a_day(mention):
@@ -181,9 +177,7 @@ def following_its_time(day: Said, before: Said, after: Said) -> Said:
     return _with_parts(day, days[0]) if is_moved else day
 
 
-def _following_up(
-    text: str, mention: Said, earlier: tuple[Value, ...], zone: str | None, count: int, is_observed: bool
-) -> Said:
+def _following_up(text: str, mention: Said, earlier: tuple[Value, ...], zone: str | None, count: int) -> Said:
     """A change such as "make it 4pm" keeps the earlier day, and "make it Friday" the earlier time."""
     reading, last = mention.reading, earlier[-1]
     part, has_clock = reading.parts, last.grain in CLOCK_GRAINS
@@ -197,9 +191,9 @@ def _following_up(
             return _with_parts(mention, on_that_day)
         # A day that still lacks its time, or a message that is little but the time, may be meant so too.
         is_bare = len(text.strip()) - len(reading.quote) <= _BARE_REPLY_SLACK
-        if is_observed and is_bare and len({each.start and each.start.date() for each in earlier}) == 1 and last.start:
-            return _with_parts(mention, on_that_day if _is_one_day(last) else p.OneOf((on_that_day, part)))
-        if is_bare or (last.grain == "day" and last.kind == "point"):
+        if is_bare and len({each.start and each.start.date() for each in earlier}) == 1 and last.start:
+            return _with_parts(mention, on_that_day)
+        if is_bare or (_is_one_day(last) and (last.grain == "day" or last.kind == "span")):
             return _with_parts(mention, p.OneOf((on_that_day, part)))
     elif reading.follows_up and has_clock and count == 1 and last.kind != "repeat" and _is_a_plain_day(part):
         return _with_parts(mention, tree.within(part, p.ClockOf(p.Earlier())))

@@ -12,7 +12,7 @@ from timereader._core.turn import Value
 from timereader._ledger import responses
 from timereader._ledger.context import Context
 from timereader._ledger.cues import Cued
-from timereader._ledger.ears import Ears, Moment, facets_of, is_relative, with_outcome
+from timereader._ledger.ears import Ears, Moment, as_a_length, facets_of, is_relative, with_outcome
 from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose, Trait
 from timereader._ledger.eviction import with_entries, with_places
 from timereader._ledger.linking import linked
@@ -79,7 +79,7 @@ class Hearing:
                 for index, (each, purpose) in enumerate(zip(said, self.purposes, strict=True))
             ]
         self._in_context = [each.reading for each in said]
-        tied = linked(self.text, self._in_context, earlier, clock.zone, is_observed=self.is_observed)
+        tied = linked(self.text, self._in_context, earlier, clock.zone)
         return tuple(
             replace(each, context=own.context) if own.context else each for each, own in zip(tied, said, strict=True)
         )
@@ -183,7 +183,10 @@ class Hearing:
             and not tree.holds(part, p.Earlier)
         ):
             yield self._made(number, _reworded(said, part), purpose, reading)  # it moves one end, not the whole
-        elif look_back := self._look_back_in(part):
+        elif old := self._moved_from(reading, sentence):
+            yield self._made(-1, _reworded(said, old), "old", reading)
+            yield self._made(number, said, "new", reading, outcome)
+        elif look_back := self._look_back_in(as_a_length(part)):
             yield self._made(number, _reworded(said, look_back), purpose, reading).marked("overtakes")
         elif shift := self._shift_in(reading, purpose):
             yield self._made(number, _reworded(said, shift), purpose, reading)
@@ -193,6 +196,15 @@ class Hearing:
             yield self._made(number, replace(said, reading=reading), purpose, reading)
         else:
             yield self._made(number, said, purpose, reading, outcome, None if tree.holds(part, p.Earlier) else part)
+
+    def _moved_from(self, reading: Reading, sentence: tuple[int, int]) -> p.Part | None:
+        """The old time in "move my 3pm to 4", which is read as the new one alone."""
+        if not self.cued.has("move", sentence) or tree.holds(reading.parts, (p.Range, p.Unclear, p.Earlier)):
+            return None
+        hit = next((each for each in Cued(reading.quote, self.ears.locales).hits if "new" in each.cues), None)
+        before = self.ears.read(reading.quote[: hit.start]) if hit and hit.start else []
+        is_a_time = len(before) == 1 and facets_of(before[0].parts) != ("length",)
+        return before[0].parts if is_a_time and not tree.holds(reading.parts, (p.Stretch, p.Shift)) else None
 
     def _local_time_in(self, reading: Reading) -> p.Part | None:
         """What "3pm their time" says without "their time"."""
@@ -234,12 +246,12 @@ class Hearing:
 
     def _shift_in(self, reading: Reading, purpose: Purpose | None) -> p.Part | None:
         """A length that counts from some other time, as in "push it a week" and "30 minutes before the flight"."""
-        part, span = tree.core(reading.parts), self.cued.clause(reading.start, reading.end)
+        part, span = tree.core(as_a_length(reading.parts)), self.cued.clause(reading.start, reading.end)
         if isinstance(part, p.Unclear) and part.reason == "event":
             inner = [tree.core(each.parts) for each in self.ears.read(part.read)]
             part, cues = next(iter(inner), part), Cued(reading.quote, self.ears.locales).cues
-        elif purpose in ("new", "remind"):
-            cues = frozenset(cue for hit in self.cued.between(*span) for cue in hit.cues)
+        elif purpose in ("new", "remind") or part is not tree.core(reading.parts):
+            cues = Cued(self.text[slice(*span)], self.ears.locales).cues
         else:
             return None
         signs = [sign for cue, sign in (("later", 1), ("earlier", -1)) if cue in cues]

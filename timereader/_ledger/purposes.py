@@ -7,7 +7,7 @@ from typing import cast, get_args
 from timereader import parts as p
 from timereader._core import tree
 from timereader._ledger.cues import Cued, Hit
-from timereader._ledger.ears import facets_of
+from timereader._ledger.ears import as_a_length, facets_of
 from timereader._ledger.entries import Facet, Purpose
 from timereader._read.port import Reading
 
@@ -106,7 +106,7 @@ def _with_moves(readings: list[Reading], found: list[Purpose | None], cued: Cued
 
 def _is_new(reading: Reading, cued: Cued, verb: int, last: Reading) -> bool:
     """The verb of moving stands before the new time, or after the `last` of its sentence."""
-    part = tree.core(reading.parts)
+    part = tree.core(as_a_length(reading.parts))
     if isinstance(part, p.Duration) or (isinstance(part, p.Shift) and tree.holds(part, p.Earlier)):
         return True
     return (cued.follow or reading.start > verb or verb > last.start == reading.start) and _touches(

@@ -110,7 +110,11 @@ def _is_ruled_out(reading: Reading, own: _View, views: list[_View]) -> bool:
 
 def _widest(text: str, offered: list[tuple[Reading, _View]]) -> dict[Reading, _View]:
     winners: dict[Reading, _View] = {}
-    for reading, view in sorted(offered, key=lambda entry: -len(entry[0].quote)):
+    # One language finds left over what another reads.
+    ranked = sorted(
+        offered, key=lambda entry: (-len(entry[0].quote), getattr(entry[0].parts, "reason", "") == "partial")
+    )
+    for reading, view in ranked:
         rivals = overlapping(winners, reading.start, reading.end)
         if not rivals:
             winners[reading] = view

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -15,6 +15,8 @@ from timereader.parts import Part
 BUILDERS: dict[str, Callable[..., Any]] = {}
 _MAX_AMOUNT = 10**9
 _MAX_COUNT = 1000
+_NEAR_HOURS = 3
+_LAST_EPOCH_SECOND = 10**11
 # Units that languages have words for, as multiples of a unit of the tree.
 _MULTIPLES: dict[str, tuple[int, p.Unit]] = {"fortnight": (2, "week"), "night": (1, "day")}
 # Frozen parts are slow to make, and the same few leaves come up again and again.
@@ -74,6 +76,29 @@ def date(year: int | None = None, month: int | None = None, day: int | None = No
     if not (1 <= (1 if month is None else month) <= 12 and 1 <= (1 if day is None else day) <= 31):
         return p.Unclear("no_such_date")
     return _date(_plain(year), _plain(month), _plain(day))
+
+
+@builder
+def from_epoch(seconds: int) -> Part:
+    _require(seconds < _LAST_EPOCH_SECOND)
+    at = datetime.fromtimestamp(seconds, UTC)
+    return p.Zoned(p.Within((p.Date(at.year, at.month, at.day), p.Clock(at.hour, at.minute, at.second, "24h"))), "UTC")
+
+
+@builder
+def has_year(part: Part) -> bool:
+    return "year" in tree.fields(part)
+
+
+@builder
+def moved(old: Part, new: Part) -> Part:
+    """The new time of a move. An hour with no half of the day stays near the old one: 3pm to 4."""
+    clocks = [node for node in tree.walk(old) if isinstance(node, p.Clock) and node.meridiem in ("am", "pm")]
+    if isinstance(new, p.Clock) and new.meridiem is None and len(clocks) == 1:
+        hour = clocks[0].hour % 12 + 12 * (clocks[0].meridiem == "pm")
+        if near := [half for half, at in (("am", 0), ("pm", 12)) if abs(new.hour % 12 + at - hour) <= _NEAR_HOURS]:
+            new = am_pm(new, near[0])
+    return amend(old, new)
 
 
 @builder
@@ -295,6 +320,24 @@ def within(*pieces: Part | None) -> Part:
     kinds = list(map(type, tree.factors(tree.core(whole))))
     _require(len(kinds) <= 12 and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
     return whole
+
+
+@builder
+def meet(one: Part, other: Part) -> Part:
+    """Two times of which each says what the other leaves open, as a month, a weekday and an hour do."""
+    ours, theirs = tree.fields(one), tree.fields(other)
+    _require(ours and theirs and ours.isdisjoint(theirs))
+    told = ours | theirs
+    # No step may be missing between them: an hour needs its day, and a day its month.
+    _require(
+        "day" in told
+        or "weekday" in told
+        or "week" in told
+        or not told & {"clock", "part"}
+        or told <= {"clock", "part"}
+    )
+    _require(not ("year" in told and "month" not in told and told & {"day", "weekday"}))
+    return within(one, other)  # type: ignore[no-any-return]
 
 
 @builder

@@ -16,7 +16,7 @@ from timereader._read.builtin.rules import Entry, Kind, Rule, State
 from timereader._read.builtin.slots import Side, Sides, Slots
 from timereader._read.builtin.tokens import CLAUSE_ENDS, split
 
-MESSAGE_RESULTS = ("mention", "not_time", "time_word", "time_word_before")
+MESSAGE_RESULTS = ("mention", "not_time")
 REPLY_RESULTS = ("reply_word", "reply_choice", "reply_time", "reply_zone", "reply_local_time")
 _MAX_DIGITS = 12
 _CACHED_DIGITS = 3
@@ -57,6 +57,8 @@ def _nearest_word(symbol: str, is_ahead: bool) -> str:
 
 class Grammar:
     def __init__(self, settings: dict[str, Any], words: Iterable[Line], rules: Iterable[Line]) -> None:
+        self.code: str = settings["code"]
+        self.capitalizes_nouns: bool = settings.get("capitalizes_nouns", False)
         self._quiet = frozenset(settings["quiet"])
         self._same_letters = str.maketrans(settings.get("same_letters", {}))
         self._shapes = {name: re.compile(shape) for name, shape in settings.get("shapes", {}).items()}
@@ -79,7 +81,7 @@ class Grammar:
         for line in words:
             self._add_words(line)
         self._used = {element.atom for _, row, _, _ in self.entries for element in row}
-        self._used.update(["BRIDGE"], MESSAGE_RESULTS, REPLY_RESULTS)
+        self._used.update(MESSAGE_RESULTS, REPLY_RESULTS)
         looks = {look for _, _, looks, _ in self.entries for look in looks}
         self._looked_for = {tuple(name[1:].split()) for look in looks for name in look.symbols if name[0] == '"'}
         self.spellings = self._spellings(settings.get("respell", {}))
@@ -291,10 +293,7 @@ class Grammar:
         """The categories of a word, for rules that look around their match."""
         if (known := self._symbols.get(typed)) is not None:
             return known
-        symbols = _NOTHING
-        for name, shape in self._shapes.items():
-            if shape.fullmatch(typed):
-                symbols |= self.kind(name)
+        symbols = self.shapes_of(typed)
         if typed.isdigit():
             word = self.word(typed)
             symbols = symbols.union(["digits"], *(kind for kind, _, _ in (word.meanings if word else ())))
@@ -303,6 +302,9 @@ class Grammar:
                 *(self.phrase_symbols((word,)) for word in self.spellings[typed])
             )
         return symbols
+
+    def shapes_of(self, typed: str) -> Kind:
+        return _NOTHING.union(*(self.kind(name) for name, shape in self._shapes.items() if shape.fullmatch(typed)))
 
     def phrase_symbols(self, phrase: tuple[str, ...]) -> Kind:
         return _NOTHING.union(

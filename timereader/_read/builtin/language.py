@@ -37,8 +37,14 @@ def load_language(locale: Locale, own_names: tuple[str, ...] = ()) -> "Language"
 
 @lru_cache(maxsize=48)
 def _load(code: str, region: str | None, own_names: tuple[str, ...]) -> "Language":
+    settings, words, rules = sources(code, region, own_names)
+    return Language(Grammar(settings, words, rules), settings)
+
+
+def sources(code: str, region: str | None, own_names: tuple[str, ...]) -> tuple[dict[str, Any], list[Line], list[Line]]:
+    """A language's settings, its word entries and its rules."""
     shared, own = table("locales", "shared/settings.toml"), table("locales", f"{code}/language.toml")
-    settings = {**shared, **own, "numbers": shared["numbers"] | own.get("numbers", {})}
+    settings = {**shared, **own, "code": code, "numbers": shared["numbers"] | own.get("numbers", {})}
     settings["masks"] = shared["masks"] + own.get("masks", [])
     root = data_folder("locales")
     files = [root / "shared" / name for name in settings["shared"]]
@@ -51,7 +57,7 @@ def _load(code: str, region: str | None, own_names: tuple[str, ...]) -> "Languag
         names.place_names(settings),
         names.own_names(own_names),
     )
-    return Language(Grammar(settings, words, _lines(files, ".rules")), settings)
+    return settings, list(words), _lines(files, ".rules")
 
 
 def _lines(files: list[Path], suffix: str) -> list[Line]:

@@ -12,11 +12,12 @@ from timereader._core.version import VERSION
 from timereader._read.builtin.chart import Item, TooTangled, parse
 from timereader._read.builtin.context import Context
 from timereader._read.builtin.cover import widest_cover
-from timereader._read.builtin.fragments import Found, guard_fragments
 from timereader._read.builtin.grammar import Word
-from timereader._read.builtin.language import load_language
+from timereader._read.builtin.language import Language, load_language
 from timereader._read.builtin.lists import split_list
-from timereader._read.builtin.stray_zones import with_stray_zones
+from timereader._read.coverage.clauses import accounted_for
+from timereader._read.coverage.found import Found
+from timereader._read.coverage.zones import with_stray_zones
 from timereader._read.port import FollowUp, Reading, is_in_range
 
 _WANTED = frozenset({"mention", "not_time"})
@@ -36,22 +37,24 @@ class BuiltinReader:
     kind: ClassVar[Literal["rule"]] = "rule"
 
     def read(self, text: str, locale: str) -> list[Reading]:
-        language = load_language(parse_locale(locale), self.names)
-        tokens = language.tokens(text)
-        if tokens is None:
-            return []
-        context = Context(language.grammar, language.cues, tokens)
-        found, items, covered = _mentions(context)
-        # Masks are tried only now, since most text holds no time to hide.
-        if found and (masked := language.masked(tokens)) is not tokens:
-            context = Context(language.grammar, language.cues, masked)
-            found, items, covered = _mentions(context)
-        return _readings(found, items, covered, context) if found else []
+        return readings_in(text, load_language(parse_locale(locale), self.names))
 
 
-def _mentions(context: Context) -> tuple[list[Found], list[Item], set[int]]:
-    """The mentions, all the items that were made, and the tokens that are accounted for."""
-    items: list[Item] = []
+def readings_in(text: str, language: Language) -> list[Reading]:
+    tokens = language.tokens(text)
+    if tokens is None:
+        return []
+    context = Context(language.grammar, language.cues, tokens)
+    found, covered = mentions(context)
+    # Masks are tried only now, since most text holds no time to hide.
+    if found and (masked := language.masked(tokens)) is not tokens:
+        context = Context(language.grammar, language.cues, masked)
+        found, covered = mentions(context)
+    return _readings(found, covered, context) if found else []
+
+
+def mentions(context: Context) -> tuple[list[Found], set[int]]:
+    """The mentions, and the tokens that are accounted for."""
     found: list[Found] = []
     covered: set[int] = set()
     for first, words in islands(context):
@@ -62,19 +65,18 @@ def _mentions(context: Context) -> tuple[list[Found], list[Item], set[int]]:
         except TooTangled:
             found.append(Found(first, first + len(words), p.Unclear("too_long")))
             continue
-        items += parsed
         for tied in widest_cover(parsed, context.tokens, _WANTED) if parsed else ():
             item = tied[0]
             covered.update(range(item.first, item.stop))
             if "not_time" not in item.kind:
                 found.append(Found(item.first, item.stop, meaning(tied), item))
-    return found, items, covered
+    return found, covered
 
 
-def _readings(found: list[Found], items: list[Item], covered: set[int], context: Context) -> list[Reading]:
+def _readings(found: list[Found], covered: set[int], context: Context) -> list[Reading]:
     made = [
         _reading(mention, context, is_listed=index > 0)
-        for whole in with_stray_zones(guard_fragments(found[: MAX_MENTIONS + 1], items, covered, context), context)
+        for whole in with_stray_zones(accounted_for(found[: MAX_MENTIONS + 1], covered, context), context)
         for index, mention in enumerate(split_list(whole))
     ]
     if max(len(made), len(found)) > MAX_MENTIONS:

@@ -1,15 +1,17 @@
 """A zone said apart from its time is never dropped, as in "All times UTC: tomorrow at 3pm"."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from timereader import parts as p
 from timereader._core import tree
 from timereader._read.builtin.chart import TooTangled, every_reading
 from timereader._read.builtin.context import Context
-from timereader._read.builtin.fragments import Found
 from timereader._read.builtin.grammar import Grammar
+from timereader._read.coverage.found import Found
 
 _REACH = 5
+_WHEREABOUTS = frozenset({"WHEREABOUTS"})
 _MAX_SEARCHED = 20
 # Two letters on their own are more often something else: a CT scan.
 _SHORTEST_LETTERS = 3
@@ -31,18 +33,34 @@ def _zone_words(grammar: Grammar) -> frozenset[str]:
 
 def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
     words, signs = context.tokens.words, _zone_words(context.grammar)
-    if signs.isdisjoint(words):
+    visited = _visited(found, context)
+    if signs.isdisjoint(words) and not visited:
         return found
     taken = {index for mention in found for index in range(mention.first, mention.stop)}
     loose = [index for index, word in enumerate(words) if word in signs and index not in taken][:_MAX_SEARCHED]
     said = {index: _zone_around(index, taken, context) for index in loose}
-    zones = " ".join(dict.fromkeys(filter(None, said.values())))[:100]
+    zones = " ".join(dict.fromkeys(filter(None, [*said.values(), visited])))[:100]
     unknown = {
         first: index + 1
         for index, zone in said.items()
         if zone is None and (first := _name_before(index, context)) and taken.isdisjoint(range(first, index))
     }
     return [_doubting(mention, zones, unknown, context) for mention in found]
+
+
+def _visited(found: list[Found], context: Context) -> str | None:
+    """The place in "I'm in Tokyo this week"."""
+    for mention in found if len(found) > 1 else ():
+        first = max(mention.first - _REACH, 0)
+        for at in range(first, mention.first):
+            if context.has_neighbour(_WHEREABOUTS, at, False) and not tree.holds(mention.part, p.Clock):
+                with suppress(TooTangled):
+                    read = every_reading(context, at, mention.first)
+                    places = (
+                        each for each in read if "place" in each.kind and (each.first, each.stop) == (at, mention.first)
+                    )
+                    return next((str(each.value) for each in places), None)
+    return None
 
 
 def _name_before(index: int, context: Context) -> int | None:
