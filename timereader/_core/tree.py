@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 
 from timereader import parts as p
 from timereader.parts import Part
@@ -26,11 +27,8 @@ _WRAPPERS = (p.Zoned, p.Approx)
 _FIXED_SIZES: dict[type, float] = {
     p.Clock: 1 / 24, p.DayPart: 1 / 24, p.NumericDate: 1, p.Weekday: 1, p.Earlier: 1, p.Weekend: 2,
 }  # fmt: skip
-_OF_A_DAY: dict[type, str] = {p.Clock: "clock", p.ClockOf: "clock", p.DayPart: "part"}
-_FIXED_BY_SIZE: dict[float, frozenset[str]] = {
-    365: frozenset({"year"}), 30: frozenset({"year", "month"}), 7: frozenset({"year", "month", "week"}),
-    1: frozenset({"year", "month", "week", "day", "weekday"}),
-}  # fmt: skip
+_FIELD_DAYS = {"day": 1, "month": 182, "year": 365}
+_CLOCK, _PART, _WEEKDAY, _LONG = (frozenset({name}) for name in ("clock", "part", "weekday", "year"))
 
 
 def walk(part: Part) -> list[Part]:
@@ -178,22 +176,28 @@ def _longest_cycle(pieces: tuple[Part, ...]) -> float | None:
 
 
 def fields(part: Part) -> frozenset[str]:
-    """Which of year, month, week, day, weekday, part and clock it fixes; none, if it is no plain piece of a time."""
+    """Which of year, month, day, weekday, part and clock it fixes; none, if it is no piece of a time."""
     part = core(part)
+    if isinstance(part, p.Within):
+        each = list(map(fields, part.parts))
+        return frozenset[str]().union(*each) if all(each) else frozenset()
     if is_time_of_day(part):
-        return frozenset(_OF_A_DAY[type(node)] for node in walk(part) if type(node) in _OF_A_DAY)
-    match part:
-        case p.Within():
-            each = list(map(fields, part.parts))
-            return frozenset[str]().union(*each) if all(each) else frozenset()
-        case p.Date():
-            return frozenset(name for name in ("year", "month", "day") if getattr(part, name) is not None)
-        case p.NumericDate():
-            return frozenset(("month", "day", "year")[: len(part.numbers)])
-        case p.Weekday():
-            return frozenset({"weekday"})
-        case p.Named() if size(part) == 1:
-            return frozenset({"month", "day"})
-        case p.Rel() | p.Step() | p.Shift() | p.Enclosing() if not holds(part, (p.Clock, p.DayPart)):
-            return _FIXED_BY_SIZE.get(size(part), frozenset())
-    return frozenset()
+        return _CLOCK if holds(part, (p.Clock, p.ClockOf)) else _PART
+    if isinstance(part, p.Weekday):
+        return _WEEKDAY
+    if isinstance(part, p.Unclear | p.Every | p.Duration | p.Several):
+        return frozenset()
+    least, most = size(part), cycle(part) or inf
+    return frozenset(name for name, days in _FIELD_DAYS.items() if least <= days < most) or _LONG
+
+
+def can_meet(one: Part, other: Part) -> bool:
+    """Whether each says what the other leaves open, with no step missing: an hour needs its day, and a day its month."""
+    ours, theirs = fields(one), fields(other)
+    if not (ours and theirs and ours & theirs <= _PART):
+        return False
+    told = ours | theirs
+    has_day, has_hour = not told.isdisjoint(("day", "weekday")), not told.isdisjoint(("part", "clock"))
+    if has_hour and not has_day:
+        return any(1 <= size(each) <= 7 for each in (one, other))
+    return "month" in told or not ("year" in told and has_day)

@@ -324,19 +324,7 @@ def within(*pieces: Part | None) -> Part:
 
 @builder
 def meet(one: Part, other: Part) -> Part:
-    """Two times of which each says what the other leaves open, as a month, a weekday and an hour do."""
-    ours, theirs = tree.fields(one), tree.fields(other)
-    _require(ours and theirs and ours.isdisjoint(theirs))
-    told = ours | theirs
-    # No step may be missing between them: an hour needs its day, and a day its month.
-    _require(
-        "day" in told
-        or "weekday" in told
-        or "week" in told
-        or not told & {"clock", "part"}
-        or told <= {"clock", "part"}
-    )
-    _require(not ("year" in told and "month" not in told and told & {"day", "weekday"}))
+    _require(tree.can_meet(one, other))
     return within(one, other)  # type: ignore[no-any-return]
 
 

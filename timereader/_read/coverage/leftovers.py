@@ -219,11 +219,12 @@ class Leftovers:
         """Whether a number counts or names something else: "tomorrow 4 people", "room 12 tomorrow"."""
         number, beyond = steps[-2:]
         words = self._tokens.words
-        if self._is_shaped(number) and "/" in words[number.first : number.stop] and "COUNTED" not in beyond.classes:
+        is_counted = way > 0 and "COUNTED" in beyond.classes
+        if self._is_shaped(number) and "/" in words[number.first : number.stop] and not is_counted:
             return False
         before = beyond if way < 0 else steps[-3] if len(steps) > 2 else None
         is_dated = way < 0 and len(steps) > 2 and "BRIDGE" in steps[-3].classes and tree.size(part) > 1
-        if (way > 0 and "COUNTED" in beyond.classes) or (before and "NUMBER_JOB" in before.classes and not is_dated):
+        if is_counted or (before and "NUMBER_JOB" in before.classes and not is_dated):
             is_measured = way > 0 and "TIME_WORD" in beyond.classes
             return not (is_measured or ("digits" in number.classes and "TIME_SUFFIX" in self._suffix(number)))
         if way < 0 and self._tokens.is_glued(number.first) and words[number.first - 1].isascii():
