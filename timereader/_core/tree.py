@@ -192,7 +192,7 @@ def fields(part: Part) -> frozenset[str]:
 
 
 def can_meet(one: Part, other: Part) -> bool:
-    """Whether each says what the other leaves open, with no step missing: an hour needs its day, and a day its month."""
+    """Whether each says what the other leaves open, with no step missing: an hour needs a day."""
     ours, theirs = fields(one), fields(other)
     if not (ours and theirs and ours & theirs <= _PART):
         return False
