@@ -18,12 +18,12 @@ from pathlib import Path
 
 from report import table
 
-from timereader._read.builtin.chart import Item
-from timereader._read.builtin.context import Context
-from timereader._read.builtin.grammar import Grammar
-from timereader._read.builtin.language import Language, languages, sources
-from timereader._read.builtin.notation import Line
-from timereader._read.builtin.reader import BuiltinReader, mentions, readings_in
+from timereader._read.parse.chart import Item
+from timereader._read.parse.context import Context
+from timereader._read.grammar.grammar import Grammar
+from timereader._read.grammar.language import Language, languages, sources
+from timereader._read.grammar.notation import Line
+from timereader._read.builtin import BuiltinReader, mentions, readings_in
 from timereader.readers import Reading
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))

@@ -9,9 +9,9 @@ import timereader
 from timereader import parts as p
 from timereader._core.locale import parse_locale
 from timereader._read import port
-from timereader._read.builtin.context import Context
-from timereader._read.builtin.language import load_language
-from timereader._read.builtin.reader import islands
+from timereader._read.parse.context import Context
+from timereader._read.grammar.language import load_language
+from timereader._read.builtin import islands
 from timereader._read.exact import is_exact
 from timereader.readers import Reading
 

@@ -1,6 +1,6 @@
 """Readers turn words into parts. Use a model as one, or write and check your own."""
 
-from timereader._read.builtin.reader import BuiltinReader as _BuiltinReader
+from timereader._read.builtin import BuiltinReader as _BuiltinReader
 from timereader._read.conformance import check_reader
 from timereader._read.model import ModelReader
 from timereader._read.port import Reader, ReaderError, Reading

@@ -6,7 +6,7 @@ from timereader import parts as p
 from timereader._ask.replies import Refused
 from timereader._core import tree
 from timereader._core.amending import amend
-from timereader._read.builtin.replies import Heard
+from timereader._read.parse.replies import Heard
 from timereader._read.port import Reading
 from timereader._resolve.candidate import Candidate, Scene, Unresolvable
 from timereader._resolve.resolver import candidates

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from timereader._core.turn import Choice
-from timereader._read.builtin.folding import fold
+from timereader._read.grammar.folding import fold
 
 RefusalCode = Literal[
     "not_understood", "not_a_zone", "no_such_choice", "still_open", "none_of_these", "no_such_date",

@@ -7,7 +7,7 @@ from timereader import parts as p
 from timereader._ask.fitting import by_time, by_word
 from timereader._ask.questions import Question
 from timereader._ask.replies import Cancelled, Refused, counted_choice, named_choice
-from timereader._read.builtin.replies import Heard, Stretch
+from timereader._read.parse.replies import Heard, Stretch
 from timereader._resolve.candidate import Candidate, Scene
 from timereader._settle.outcome import Kept, Outcome, Said
 from timereader._settle.removal import FORKS, spelled

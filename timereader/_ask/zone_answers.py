@@ -10,10 +10,10 @@ from timereader._ask.replies import Cancelled, Refused, counted_choice, named_ch
 from timereader._core import tree, zones
 from timereader._core.locale import Locale, cldr
 from timereader._core.turn import Choice
-from timereader._read.builtin.folding import fold
-from timereader._read.builtin.language import languages
-from timereader._read.builtin.names import places_named
-from timereader._read.builtin.replies import Heard, Stretch
+from timereader._read.grammar.folding import fold
+from timereader._read.grammar.language import languages
+from timereader._read.grammar.names import places_named
+from timereader._read.parse.replies import Heard, Stretch
 from timereader._resolve.candidate import Scene, Unresolvable
 from timereader._resolve.times_of_day import slots
 

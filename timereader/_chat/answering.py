@@ -18,7 +18,7 @@ from timereader._guard.clock import read_now, turn_clock
 from timereader._ledger import updates
 from timereader._ledger.ears import Moment
 from timereader._ledger.linking import following_its_time
-from timereader._read.builtin.replies import TIME_REPLIES, ZONE_REPLIES, hear
+from timereader._read.parse.replies import TIME_REPLIES, ZONE_REPLIES, hear
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
 

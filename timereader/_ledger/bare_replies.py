@@ -7,7 +7,7 @@ from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Ledger
 from timereader._ledger.responses import offers_of, picked
-from timereader._read.builtin.replies import TIME_REPLIES, hear
+from timereader._read.parse.replies import TIME_REPLIES, hear
 from timereader._read.port import Reading
 
 _LONGEST = 80

@@ -10,7 +10,7 @@ from timereader._core.turn import CLOCK_GRAINS, Clock, Value
 from timereader._core.zones import load_zone
 from timereader._guard.zone_guard import needs_zone
 from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Trait
-from timereader._read.builtin.places import zones_named
+from timereader._read.parse.places import zones_named
 from timereader._read.port import Reading, run_reader
 from timereader._read.selection import choose_reader
 from timereader._resolve.candidate import Candidate, Scene

@@ -10,7 +10,7 @@ from timereader._chat.conversation import read
 from timereader._core import tree, zones
 from timereader._core.instant import parse_instant
 from timereader._core.written import EPOCH, epoch_unit, from_epoch
-from timereader._read.builtin.reader import BuiltinReader
+from timereader._read.builtin import BuiltinReader
 
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:E[+-]?\d+)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ] ?(\d\d?)(?=:))?", re.ASCII)

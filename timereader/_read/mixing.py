@@ -8,12 +8,12 @@ from typing import ClassVar, Literal
 from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
-from timereader._read.builtin.chart import TooTangled, every_reading
-from timereader._read.builtin.context import Context
-from timereader._read.builtin.cover import widest_cover
-from timereader._read.builtin.language import languages, load_language
-from timereader._read.builtin.reader import BuiltinReader
-from timereader._read.builtin.tokens import Tokens
+from timereader._read.parse.chart import TooTangled, every_reading
+from timereader._read.parse.context import Context
+from timereader._read.parse.cover import widest_cover
+from timereader._read.grammar.language import languages, load_language
+from timereader._read.builtin import BuiltinReader
+from timereader._read.grammar.tokens import Tokens
 from timereader._read.overlaps import has_words, implies, in_order, overlapping, partly_read
 from timereader._read.port import Reader, Reading
 

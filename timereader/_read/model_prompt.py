@@ -12,7 +12,7 @@ from timereader._core.data import data_folder, table
 from timereader._core.errors import describe
 from timereader._core.limits import MAX_MENTIONS
 from timereader._core.tree import SEASONS
-from timereader._read.builtin.tokens import is_unspaced
+from timereader._read.grammar.tokens import is_unspaced
 from timereader._read.port import FollowUp, Reading, Tense
 from timereader.parts import Part
 

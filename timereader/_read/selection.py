@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from timereader._core.errors import suggestion
 from timereader._core.locale import Locale
-from timereader._read.builtin.language import languages
-from timereader._read.builtin.reader import BuiltinReader
+from timereader._read.grammar.language import languages
+from timereader._read.builtin import BuiltinReader
 from timereader._read.chain import Chain
 from timereader._read.mixing import Mixed
 from timereader._read.port import Reader, reader_info

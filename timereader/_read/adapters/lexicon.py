@@ -8,7 +8,7 @@ from timereader import parts as p
 from timereader._core.data import table
 from timereader._core.locale import Locale, cldr
 from timereader._read.adapters.library import MONTHS, UNITS, WEEKDAYS, Library
-from timereader._read.builtin.folding import fold
+from timereader._read.grammar.folding import fold
 
 LibraryName = Literal["dateparser", "parsedatetime"]
 _DAY_PARTS = ("morning", "afternoon", "evening", "night", "noon", "midnight")

@@ -2,8 +2,8 @@
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._read.builtin.context import Context
-from timereader._read.builtin.tokens import is_unspaced
+from timereader._read.parse.context import Context
+from timereader._read.grammar.tokens import is_unspaced
 from timereader._read.coverage.found import Found
 from timereader._read.coverage.leftovers import Leftovers
 from timereader._read.coverage.titles import is_a_title

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._read.builtin.context import Context
-from timereader._read.builtin.rules import Kind
-from timereader._read.builtin.tokens import is_unspaced
+from timereader._read.parse.context import Context
+from timereader._read.grammar.rules import Kind
+from timereader._read.grammar.tokens import is_unspaced
 from timereader._read.coverage.found import Found
-from timereader._read.coverage.vocabulary import vocabulary_of
+from timereader._read.grammar.vocabulary import vocabulary_of
 
 # How many other words may lie between a mention and one that relates it to something else.
 _REACH = 3

@@ -1,6 +1,6 @@
 """Time words in the name of a thing: "Friday Night Funkin", "watch The Day After Tomorrow"."""
 
-from timereader._read.builtin.context import Context
+from timereader._read.parse.context import Context
 from timereader._read.coverage.found import Found
 
 _PROPER = frozenset({"any_weekday", "any_month", "holiday", "zone", "place", "zone_word", "meridiem"})

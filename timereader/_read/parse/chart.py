@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from timereader._read.builtin.builders import Refused
-from timereader._read.builtin.context import Context
-from timereader._read.builtin.grammar import Word
-from timereader._read.builtin.rules import Kind, Rule, State
+from timereader._read.grammar.builders import Refused
+from timereader._read.parse.context import Context
+from timereader._read.grammar.grammar import Word
+from timereader._read.grammar.rules import Kind, Rule, State
 
 _MAX_READINGS_PER_CELL = 12
 _MAX_ITEMS_PER_TOKEN = 400

@@ -5,10 +5,10 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from timereader._core.data import table
-from timereader._read.builtin.folding import fold, without_accents
-from timereader._read.builtin.grammar import Grammar
-from timereader._read.builtin.rules import Kind
-from timereader._read.builtin.tokens import split
+from timereader._read.grammar.folding import fold, without_accents
+from timereader._read.grammar.grammar import Grammar
+from timereader._read.grammar.rules import Kind
+from timereader._read.grammar.tokens import split
 
 CLASSES = frozenset({
     "DAY_WORD", "TIME_WORD", "TIME_WORD_BEFORE", "TIME_WORD_AFTER", "LENGTH_WORD_BEFORE", "LENGTH_WORD_AFTER",

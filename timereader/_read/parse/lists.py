@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._read.builtin.chart import Item
+from timereader._read.parse.chart import Item
 from timereader._read.coverage.found import Found
 from timereader.parts import Part
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from timereader._read.builtin.folding import cluster_end
+from timereader._read.grammar.folding import cluster_end
 
 # Chinese and Japanese have no spaces, so each character is a token and words may overlap.
 _UNSPACED = (("\u3005", "\u3007"), ("\u3040", "\u30ff"), ("\u3400", "\u9fff"), ("\uf900", "\ufaff"))

@@ -9,12 +9,12 @@ from timereader._core import tree
 from timereader._core.limits import MAX_MENTIONS, MAX_PHRASE_TOKENS
 from timereader._core.locale import parse_locale
 from timereader._core.version import VERSION
-from timereader._read.builtin.chart import Item, TooTangled, parse
-from timereader._read.builtin.context import Context
-from timereader._read.builtin.cover import widest_cover
-from timereader._read.builtin.grammar import Word
-from timereader._read.builtin.language import Language, load_language
-from timereader._read.builtin.lists import split_list
+from timereader._read.parse.chart import Item, TooTangled, parse
+from timereader._read.parse.context import Context
+from timereader._read.parse.cover import widest_cover
+from timereader._read.grammar.grammar import Word
+from timereader._read.grammar.language import Language, load_language
+from timereader._read.parse.lists import split_list
 from timereader._read.coverage.clauses import accounted_for
 from timereader._read.coverage.found import Found
 from timereader._read.coverage.zones import with_stray_zones

@@ -8,13 +8,13 @@ from functools import cache, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from timereader._read.builtin import expressions, notation
-from timereader._read.builtin.builders import Digits
-from timereader._read.builtin.folding import fold, without_accents
-from timereader._read.builtin.notation import Element, GrammarError, Line, Look, Variant
-from timereader._read.builtin.rules import Entry, Kind, Rule, State
-from timereader._read.builtin.slots import Side, Sides, Slots
-from timereader._read.builtin.tokens import CLAUSE_ENDS, split
+from timereader._read.grammar import expressions, notation
+from timereader._read.grammar.builders import Digits
+from timereader._read.grammar.folding import fold, without_accents
+from timereader._read.grammar.notation import Element, GrammarError, Line, Look, Variant
+from timereader._read.grammar.rules import Entry, Kind, Rule, State
+from timereader._read.grammar.slots import Side, Sides, Slots
+from timereader._read.grammar.tokens import CLAUSE_ENDS, split
 
 MESSAGE_RESULTS = ("mention", "not_time")
 REPLY_RESULTS = ("reply_word", "reply_choice", "reply_time", "reply_zone", "reply_local_time")

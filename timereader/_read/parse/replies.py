@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from timereader._core.limits import MAX_PHRASE_TOKENS
 from timereader._core.locale import Locale
-from timereader._read.builtin.chart import TooTangled, every_reading
-from timereader._read.builtin.context import Context
-from timereader._read.builtin.cover import widest_cover
-from timereader._read.builtin.language import languages, load_language
+from timereader._read.parse.chart import TooTangled, every_reading
+from timereader._read.parse.context import Context
+from timereader._read.parse.cover import widest_cover
+from timereader._read.grammar.language import languages, load_language
 from timereader.parts import Unclear
 
 ZONE_REPLIES = frozenset({"reply_word", "reply_choice", "reply_zone", "reply_local_time", "mention"})

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from timereader._core import zones
 from timereader._core.locale import Locale
-from timereader._read.builtin import expressions
-from timereader._read.builtin.folding import without_accents
-from timereader._read.builtin.grammar import Grammar
-from timereader._read.builtin.language import languages, load_language
-from timereader._read.builtin.notation import Line
-from timereader._read.builtin.tokens import split
+from timereader._read.grammar import expressions
+from timereader._read.grammar.folding import without_accents
+from timereader._read.grammar.grammar import Grammar
+from timereader._read.grammar.language import languages, load_language
+from timereader._read.grammar.notation import Line
+from timereader._read.grammar.tokens import split
 
 _MAX_TEXT = 2000
 _LONGEST_NAME = 7

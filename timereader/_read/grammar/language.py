@@ -9,11 +9,11 @@ from typing import Any
 
 from timereader._core.data import data_folder, table
 from timereader._core.locale import Locale
-from timereader._read.builtin import names, notation
-from timereader._read.builtin.folding import without_accents
-from timereader._read.builtin.grammar import Grammar
-from timereader._read.builtin.notation import GrammarError, Line
-from timereader._read.builtin.tokens import Tokens, split
+from timereader._read.grammar import names, notation
+from timereader._read.grammar.folding import without_accents
+from timereader._read.grammar.grammar import Grammar
+from timereader._read.grammar.notation import GrammarError, Line
+from timereader._read.grammar.tokens import Tokens, split
 
 _DIGIT = re.compile("[0-9]")
 _LONGEST_COMPOUND = 48

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from timereader._read.builtin import expressions
-from timereader._read.builtin.notation import Line, Look, Variant
+from timereader._read.grammar import expressions
+from timereader._read.grammar.notation import Line, Look, Variant
 
 # Every symbol that an item answers to: its category and those that it is a kind of.
 Kind = frozenset[str]

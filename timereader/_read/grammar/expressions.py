@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from timereader._read.builtin.builders import BUILDERS
-from timereader._read.builtin.notation import GrammarError
+from timereader._read.grammar.builders import BUILDERS
+from timereader._read.grammar.notation import GrammarError
 
 _CAPTURE = re.compile(r"\$(\w+)")
 _ALLOWED = (

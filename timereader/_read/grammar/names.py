@@ -6,7 +6,7 @@ from typing import Any
 import babel
 
 from timereader._core.zones import COUNTRY, abbreviations, current_name, places, zone_names
-from timereader._read.builtin.notation import Line
+from timereader._read.grammar.notation import Line
 
 
 def calendar_names(settings: dict[str, Any]) -> Iterator[Line]:

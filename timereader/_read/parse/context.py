@@ -3,9 +3,9 @@
 import re
 from itertools import product
 
-from timereader._read.builtin.grammar import Grammar
-from timereader._read.builtin.rules import Kind, Rule
-from timereader._read.builtin.tokens import CLAUSE_ENDS, Tokens
+from timereader._read.grammar.grammar import Grammar
+from timereader._read.grammar.rules import Kind, Rule
+from timereader._read.grammar.tokens import CLAUSE_ENDS, Tokens
 from timereader._read.port import Tense
 
 _LONGEST_NEIGHBOUR = 4
