@@ -18,12 +18,12 @@ from pathlib import Path
 
 from report import table
 
+from timereader._read.builtin import BuiltinReader, mentions, readings_in
+from timereader._read.grammar.language import Language
+from timereader._read.grammar.loading import languages, sources
+from timereader._read.grammar.notation import Line
 from timereader._read.parse.chart import Item
 from timereader._read.parse.context import Context
-from timereader._read.grammar.grammar import Grammar
-from timereader._read.grammar.language import Language, languages, sources
-from timereader._read.grammar.notation import Line
-from timereader._read.builtin import BuiltinReader, mentions, readings_in
 from timereader.readers import Reading
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
@@ -49,7 +49,7 @@ def entries_of(code: str) -> tuple[dict[str, object], list[Line], list[Line]]:
 
 def without(code: str, gone: Line | None) -> Language:
     settings, *entries = entries_of(code)
-    return Language(Grammar(settings, *([line for line in each if line != gone] for each in entries)), settings)
+    return Language(settings, *([line for line in each if line != gone] for each in entries))
 
 
 def lines_in(item: Item, context: Context) -> Iterator[Line]:
@@ -69,7 +69,7 @@ def users(code: str) -> dict[Line, list[Phrase]]:
     language, found = without(code, None), defaultdict(list)
     for text, settings, _ in phrases_of(code):
         tokens = language.tokens(text)
-        context = tokens and Context(language.grammar, language.cues, language.masked(tokens))
+        context = tokens and Context(language, language.masked(tokens))
         items = [each.item for each in mentions(context)[0] if each.item] if context else []
         for line in dict.fromkeys(line for item in items for line in lines_in(item, context)):
             if ".words:" in line.where or ".rules:" in line.where:

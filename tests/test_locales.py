@@ -6,7 +6,7 @@ from timereader._ask.catalog import placeholders, read_catalog
 from timereader._core.data import data_folder
 from timereader._core.locale import Locale
 from timereader._read.grammar import expressions
-from timereader._read.grammar.language import languages, load_language
+from timereader._read.grammar.loading import languages, load_language
 from timereader._resolve import holiday_dates
 
 LOCALES = [Locale(code) for code in sorted(languages())] + [

@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from timereader import Conversation, Policy, read
 from timereader._core import zones
 from timereader._core.locale import cldr, parse_locale
-from timereader._read.grammar.language import languages, load_language
+from timereader._read.grammar.loading import languages, load_language
 
 NOW = datetime(2026, 6, 10, 14, tzinfo=UTC)
 LOCALES = [*sorted(languages()), "en-US", "en-GB", "en-IN", "es-MX", "pt-PT", "pt-BR", "de-CH", "fr-CA", "zh-TW"]

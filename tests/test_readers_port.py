@@ -11,7 +11,7 @@ from notation import spell_turn
 
 import timereader
 from timereader import parts as p
-from timereader._read.grammar.language import languages
+from timereader._read.grammar.loading import languages
 from timereader.readers import ModelReader, ReaderError, Reading, builtin_reader, check_reader
 
 AT = {"now": "2026-06-10T10:00-04:00", "zone": "America/New_York"}

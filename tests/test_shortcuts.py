@@ -1,46 +1,28 @@
 """The quick paths give what the slow ones would."""
 
 import pickle
-from dataclasses import fields, replace
+import shutil
 
 import pytest
+from notation import phrases_of
 
 import timereader
-from timereader import parts as p
+from timereader._core.data import data_folder
 from timereader._core.locale import parse_locale
-from timereader._read import port
+from timereader._read.builtin import BuiltinReader, readings_in
+from timereader._read.grammar import loading
+from timereader._read.grammar.language import Language
+from timereader._read.grammar.loading import languages, load_language
 from timereader._read.parse.context import Context
-from timereader._read.grammar.language import load_language
-from timereader._read.builtin import islands
-from timereader._read.exact import is_exact
-from timereader.readers import Reading
-
-DAY, HOUR = p.Rel("day", 1), p.Duration(1.0, "hour")
-PARTS = [
-    p.Now(), p.Earlier(), p.Date(2026, 6, 10), p.NumericDate((3, 4)), p.Weekday(1), p.Weekend(), p.Clock(7, 5, 1, "pm"),
-    p.DayPart("night"), p.Named("easter"), p.Numbered("week", 2), DAY, p.Step("next", p.Weekend(), 2, DAY),
-    p.Nth(1, p.Weekday(2)), p.Portion("end", DAY), p.Enclosing("week", DAY), p.ClockOf(p.Now()), HOUR,
-    p.Shift(DAY, HOUR), p.Stretch(DAY, HOUR), p.Range(DAY, DAY), p.Bound("by", DAY), p.Within((DAY, DAY)),
-    p.Every("day"), p.Several((DAY, DAY)), p.OneOf((DAY, DAY)), p.Zoned(DAY, "PT"), p.Approx(DAY),
-    p.Unclear("vague", DAY, "a", "b"),
-]  # fmt: skip
-VALUES = [
-    None, True, -1001, -1, 0, 1, 8, 13, 30, 32, 60, 1001, 10_000, 1.0, -0.5, 2e9, float("nan"), "", "day", "now", "7",
-    "x" * 501, "\ud800", DAY, HOUR, p.Weekday(8), {"type": "now"}, [DAY, DAY], (), (DAY,), (DAY, None), (DAY,) * 32,
-    (DAY, p.Weekday(0)), (1, 2), (1, -2), (1, True), (1, 2, 3, 4),
-]  # fmt: skip
+from timereader._read.parse.islands import islands
+from timereader._read.port import validated
 
 
-def variations(node):
-    return [replace(node, **{field.name: value}) for field in fields(node) for value in VALUES]
-
-
-@pytest.mark.parametrize("part", PARTS, ids=lambda part: part.type)
-def test_a_reading_is_exact_only_if_pydantic_would_leave_it_as_it_is(part):
-    sound = Reading("then", 0, part)
-    assert is_exact(sound)
-    for reading in filter(is_exact, variations(sound) + [Reading("then", 0, each) for each in variations(part)]):
-        assert repr(port._readings().validate_python([reading])) == repr([reading])
+@pytest.mark.parametrize("code", sorted(languages()))
+def test_the_built_in_readers_parts_are_what_validation_would_make_of_them(code):
+    for text, settings, _ in phrases_of(code):
+        readings = BuiltinReader().read(text, settings["locale"])
+        assert validated("builtin", text, readings) == readings, text
 
 
 @pytest.mark.parametrize("text", ["hello", "Friday evening", "at 7", "for 2 hours", "every Monday at 9am", "June 31"])
@@ -54,4 +36,21 @@ def test_a_turn_is_what_validation_would_make_of_it(text):
 @pytest.mark.parametrize(("text", "count"), [("We need 2 towels.", 0), ("how about 2?", 1), ("how about 2\nthanks", 1)])
 def test_a_number_is_parsed_only_where_a_rule_could_use_it(text, count):
     language = load_language(parse_locale("en"))
-    assert len(islands(Context(language.grammar, language.cues, language.tokens(text)))) == count
+    assert len(islands(Context(language, language.tokens(text)))) == count
+
+
+def test_a_prebuilt_language_reads_alike_and_is_ignored_once_its_files_change(tmp_path, monkeypatch):
+    for name in ("shared", "en"):
+        shutil.copytree(data_folder("locales") / name, tmp_path / "locales" / name)
+    monkeypatch.setattr(loading, "PREBUILT", tmp_path)
+    monkeypatch.setattr(loading, "languages", lambda: ["en"])
+    monkeypatch.setattr(
+        loading, "data_folder", lambda name: tmp_path / name if name == "locales" else data_folder(name)
+    )
+    loading.prebuild(tmp_path)
+    language, compiled = loading.prebuilt("en", None), Language(*loading.sources("en", None, ()))
+    for text, _, _ in phrases_of("en"):
+        assert readings_in(text, language) == readings_in(text, compiled)
+    with (tmp_path / "locales" / "en" / "times.words").open("a") as words:
+        words.write("DAY:\n  sol\n")
+    assert loading.prebuilt("en", None) is None

@@ -11,7 +11,7 @@ from timereader._core import tree, zones
 from timereader._core.locale import Locale, cldr
 from timereader._core.turn import Choice
 from timereader._read.grammar.folding import fold
-from timereader._read.grammar.language import languages
+from timereader._read.grammar.loading import languages
 from timereader._read.grammar.names import places_named
 from timereader._read.parse.replies import Heard, Stretch
 from timereader._resolve.candidate import Scene, Unresolvable

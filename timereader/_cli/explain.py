@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from timereader._chat.conversation import Conversation, inside
 from timereader._cli.printing import turn_lines, value_line
 from timereader._core.stamps import blank_stamps
-from timereader._read.grammar.language import languages, load_language
+from timereader._read.grammar.loading import languages, load_language
 
 
 def explanation(chat: Conversation, text: str, now: str | None, zone: str | None) -> Iterator[str]:

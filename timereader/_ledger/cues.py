@@ -10,10 +10,9 @@ from typing import NamedTuple
 from timereader._core.data import table
 from timereader._core.locale import Locale
 from timereader._read.grammar.folding import fold, without_accents
-from timereader._read.grammar.language import languages
-from timereader._read.grammar.tokens import Tokens, split
+from timereader._read.grammar.loading import languages
+from timereader._read.grammar.tokens import SENTENCE_BREAK, Tokens, split
 
-SENTENCE_BREAK = re.compile(r"[!?;。！？；\n]|\.(?!\w)")
 _CLAUSE_BREAK = re.compile(rf"{SENTENCE_BREAK.pattern}|[,，、()（）|—]| - ")
 _EDGE_MARKS = frozenset('.,!?;:。、()-*"¿¡…')
 _STEM_KEY = 3

@@ -7,10 +7,10 @@ from datetime import timedelta
 from timereader import parts as p
 from timereader._core import tree
 from timereader._core.turn import CLOCK_GRAINS, Value
+from timereader._read.grammar.tokens import SENTENCE_BREAK
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
 
-_SENTENCE_BREAK = re.compile(r"[!?;。！？\n]|\.(?!\d)")
 _CLAUSE_BREAK = re.compile(r"[,，、]")
 _FOREVER = float("inf")
 _MAX_DAYS = 8
@@ -157,7 +157,7 @@ def _with_a_day(text: str, mention: Said, days: list[Said]) -> Said:
     def distance(day: Said) -> tuple[int, int]:
         first, second = sorted((day.reading, mention.reading), key=lambda reading: reading.start)
         between = text[first.end : second.start]
-        return bool(_SENTENCE_BREAK.search(between)), bool(_CLAUSE_BREAK.search(between))
+        return bool(SENTENCE_BREAK.search(between)), bool(_CLAUSE_BREAK.search(between))
 
     least = min(map(distance, days))
     nearest = [day for day in days if distance(day) == least]

@@ -1,7 +1,6 @@
 """The built-in reader: tokens, islands, chart, cover, and a reading for each mention."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import ClassVar, Literal
 
 from timereader import parts as p
@@ -9,16 +8,18 @@ from timereader._core import tree
 from timereader._core.limits import MAX_MENTIONS, MAX_PHRASE_TOKENS
 from timereader._core.locale import parse_locale
 from timereader._core.version import VERSION
-from timereader._read.parse.chart import Item, TooTangled, parse
-from timereader._read.parse.context import Context
-from timereader._read.parse.cover import widest_cover
-from timereader._read.grammar.grammar import Word
-from timereader._read.grammar.language import Language, load_language
-from timereader._read.parse.lists import split_list
 from timereader._read.coverage.clauses import accounted_for
 from timereader._read.coverage.found import Found
 from timereader._read.coverage.zones import with_stray_zones
-from timereader._read.port import FollowUp, Reading, is_in_range
+from timereader._read.grammar.grammar import Word
+from timereader._read.grammar.language import Language
+from timereader._read.grammar.loading import load_language
+from timereader._read.parse.chart import Item, TooTangled, parse
+from timereader._read.parse.context import Context
+from timereader._read.parse.cover import widest_cover
+from timereader._read.parse.islands import islands
+from timereader._read.parse.lists import split_list
+from timereader._read.port import FollowUp, Reading
 
 _WANTED = frozenset({"mention", "not_time"})
 _MAX_TIES = 8
@@ -35,6 +36,7 @@ class BuiltinReader:
     version: ClassVar[str] = VERSION
     locale: ClassVar[str] = "*"
     kind: ClassVar[Literal["rule"]] = "rule"
+    _checks_its_fields: ClassVar[bool] = True
 
     def read(self, text: str, locale: str) -> list[Reading]:
         return readings_in(text, load_language(parse_locale(locale), self.names))
@@ -44,11 +46,11 @@ def readings_in(text: str, language: Language) -> list[Reading]:
     tokens = language.tokens(text)
     if tokens is None:
         return []
-    context = Context(language.grammar, language.cues, tokens)
+    context = Context(language, tokens)
     found, covered = mentions(context)
     # Masks are tried only now, since most text holds no time to hide.
     if found and (masked := language.masked(tokens)) is not tokens:
-        context = Context(language.grammar, language.cues, masked)
+        context = Context(language, masked)
         found, covered = mentions(context)
     return _readings(found, covered, context) if found else []
 
@@ -94,44 +96,6 @@ def meaning(tied: list[Item]) -> p.Part:
     return p.OneOf(options) if len(options) <= _MAX_TIES else p.Unclear("unsupported")
 
 
-def islands(context: Context) -> list[tuple[int, list[Word]]]:
-    """The runs of known words that hold a time word which fits its neighbours, each with its first token's index."""
-    grammar, words = context.grammar, context.tokens.words
-    triggers, word_for = grammar.triggers, grammar.word
-    found: list[tuple[int, list[Word]]] = []
-    stop = 0
-    for index, typed in enumerate(words):
-        if not (typed in triggers or typed.isdigit()) or index < stop:
-            continue
-        trigger = word_for(typed)
-        if trigger is None or not trigger.slots & context.slots_from(index) & context.slots_to(index + 1):
-            continue
-        run, first, stop = [trigger], index, index + 1
-        while first and (word := word_for(words[first - 1])):
-            run.append(word)
-            first -= 1
-        run.reverse()
-        while stop < len(words) and (word := word_for(words[stop])):
-            run.append(word)
-            stop += 1
-        found += _pieces(context, first, run)
-    return found
-
-
-def _pieces(context: Context, first: int, run: list[Word]) -> list[tuple[int, list[Word]]]:
-    """A long run is split at lines and commas."""
-    if len(run) <= MAX_PHRASE_TOKENS:
-        return [(first, run)]
-    tokens, stop = context.tokens, first + len(run)
-    cuts = [
-        index
-        for index in range(first + 1, stop)
-        if tokens.starts_line(index)
-        or (context.is_clause_end(index - 1) and not tokens.is_glued(index) and not tokens.words[index].isdigit())
-    ]
-    return [(start, run[start - first : end - first]) for start, end in pairwise([first, *cuts, stop])]
-
-
 def _probe(context: Context, first: int, words: list[Word]) -> list[Item]:
     """Of a run too long for one phrase, all that is left to learn is whether it holds a time at all."""
     if len(words) > _MAX_PROBED:
@@ -150,6 +114,4 @@ def _reading(mention: Found, context: Context, is_listed: bool = False) -> Readi
     if context.has_cue("follow_up", sentence) and tree.size(mention.part) <= 1:
         follows_up = "change" if context.has_cue("change", sentence) else "suggestion"
     quote = context.tokens.text[start:end]
-    reading = Reading(quote, start, mention.part, context.tense(sentence), follows_up, is_listed)
-    # A rule's arithmetic can leave a field's range, as in "the 0th century", and a person's text must not raise.
-    return reading if is_in_range(reading) else Reading(quote, start, p.Unclear("out_of_range"))
+    return Reading(quote, start, mention.part, context.tense(sentence), follows_up, is_listed)

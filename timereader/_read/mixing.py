@@ -8,13 +8,13 @@ from typing import ClassVar, Literal
 from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
+from timereader._read.builtin import BuiltinReader
+from timereader._read.grammar.loading import languages, load_language
+from timereader._read.grammar.tokens import Tokens
+from timereader._read.overlaps import has_words, implies, in_order, overlapping, partly_read
 from timereader._read.parse.chart import TooTangled, every_reading
 from timereader._read.parse.context import Context
 from timereader._read.parse.cover import widest_cover
-from timereader._read.grammar.language import languages, load_language
-from timereader._read.builtin import BuiltinReader
-from timereader._read.grammar.tokens import Tokens
-from timereader._read.overlaps import has_words, implies, in_order, overlapping, partly_read
 from timereader._read.port import Reader, Reading
 
 _NOT_TIME = frozenset({"not_time"})
@@ -64,7 +64,7 @@ class _View:
             return None
         language = load_language(self.locale, self.names)
         tokens = language.tokens(self.text, always=True)
-        return Context(language.grammar, language.cues, language.masked(tokens)) if tokens else None
+        return Context(language, language.masked(tokens)) if tokens else None
 
     def knows_around(self, reading: Reading, start: int, end: int) -> bool:
         """Whether the grammar has every word of a stretch that lies outside the reading."""

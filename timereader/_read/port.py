@@ -12,7 +12,6 @@ from timereader._core.limits import MAX_MENTIONS, MAX_PARTS
 from timereader._core.locale import Locale, parse_locale
 from timereader._core.tree import walk
 from timereader._core.turn import ReaderInfo, new_reader_info
-from timereader._read.exact import is_exact
 from timereader.parts import Date, Nth, Part
 
 Tense = Literal["past", "future"]
@@ -85,7 +84,7 @@ def _readings() -> TypeAdapter[list[Reading]]:
     return TypeAdapter(list[Reading])
 
 
-def validated(reader_id: str, text: str, returned: object) -> list[Reading]:
+def validated(reader_id: str, text: str, returned: object, has_sound_fields: bool = False) -> list[Reading]:
     """What a reader returned, in text order, once it is known to keep the port."""
     if not isinstance(returned, (list, tuple)):
         raise ReaderError(f"reader {reader_id!r} returned {type(returned).__name__}, not a list of readings")
@@ -93,11 +92,7 @@ def validated(reader_id: str, text: str, returned: object) -> list[Reading]:
         return []
     if len(returned) > MAX_MENTIONS:
         raise ReaderError(f"reader {reader_id!r} returned {len(returned)} readings; the limit is {MAX_MENTIONS}")
-    readings = list(returned)
-    for each in readings:
-        if type(each) is not Reading or not is_exact(each):
-            readings = _converted(reader_id, readings)
-            break
+    readings = list(returned) if has_sound_fields else _converted(reader_id, list(returned))
     if len(readings) > 1:
         readings.sort(key=lambda reading: reading.start)
     reached = 0
@@ -106,13 +101,6 @@ def validated(reader_id: str, text: str, returned: object) -> list[Reading]:
             raise ReaderError(f"reader {reader_id!r} returned {reading.quote!r:.80}, {fault}")
         reached = reading.end
     return readings
-
-
-def is_in_range(reading: Reading) -> bool:
-    try:
-        return is_exact(reading) or bool(_readings().validate_python([reading]))
-    except ValidationError:
-        return False
 
 
 def _converted(reader_id: str, returned: list[Any]) -> list[Reading]:
@@ -150,7 +138,8 @@ def run_reader(reader: Reader, text: str, locale: str) -> list[Reading]:
         raise
     except Exception as error:
         raise ReaderError(f"reader {reader.id!r} failed: {error!r}") from error
-    return _marked(reader, validated(reader.id, text, returned))
+    # The built-in reader's builders refuse a field that is out of range. A subclass may return anything.
+    return _marked(reader, validated(reader.id, text, returned, "_checks_its_fields" in vars(type(reader))))
 
 
 async def run_reader_async(reader: Reader, text: str, locale: str) -> list[Reading]:

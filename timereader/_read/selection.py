@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from timereader._core.errors import suggestion
 from timereader._core.locale import Locale
-from timereader._read.grammar.language import languages
 from timereader._read.builtin import BuiltinReader
 from timereader._read.chain import Chain
+from timereader._read.grammar.loading import languages
 from timereader._read.mixing import Mixed
 from timereader._read.port import Reader, reader_info
 

@@ -9,8 +9,8 @@ from timereader import parts as p
 from timereader._core.locale import Locale, parse_locale
 from timereader._read.adapters.lexicon import Lexicon, LibraryName, load_lexicon
 from timereader._read.adapters.scan import Scan
-from timereader._read.grammar.language import languages
 from timereader._read.builtin import BuiltinReader
+from timereader._read.grammar.loading import languages
 from timereader._read.overlaps import has_words, implies, in_order, overlapping, partly_read
 from timereader._read.port import Reading
 

@@ -15,8 +15,8 @@ from timereader._core.zones import abbreviations
 from timereader._read.adapters.glosses import parts_of
 from timereader._read.adapters.lexicon import Lexicon, is_short
 from timereader._read.adapters.library import UNITS, WEEKDAYS
-from timereader._read.grammar.folding import cluster_end, fold
 from timereader._read.builtin import BuiltinReader
+from timereader._read.grammar.folding import cluster_end, fold
 from timereader._read.overlaps import in_order, partly_read
 from timereader._read.port import Reading
 

@@ -2,11 +2,11 @@
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._read.parse.context import Context
-from timereader._read.grammar.tokens import is_unspaced
 from timereader._read.coverage.found import Found
 from timereader._read.coverage.leftovers import Leftovers
 from timereader._read.coverage.titles import is_a_title
+from timereader._read.grammar.tokens import is_unspaced
+from timereader._read.parse.context import Context
 
 _MAX_TAIL = 5
 _MAX_UNSPACED_TAIL = 8

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from timereader import parts as p
-from timereader._read.parse.chart import Item
 from timereader._read.grammar.tokens import Tokens
+from timereader._read.parse.chart import Item
 
 _MAX_QUOTED = 200
 

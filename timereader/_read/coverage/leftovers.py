@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._read.parse.context import Context
-from timereader._read.grammar.rules import Kind
-from timereader._read.grammar.tokens import is_unspaced
 from timereader._read.coverage.found import Found
-from timereader._read.grammar.vocabulary import vocabulary_of
+from timereader._read.grammar.folding import without_accents
+from timereader._read.grammar.kinds import Kind
+from timereader._read.grammar.tokens import CLAUSE_ENDS, is_unspaced
+from timereader._read.parse.context import Context
 
 # How many other words may lie between a mention and one that relates it to something else.
 _REACH = 3
 _UNSPACED_WORD = 0.5
 _MOST_STEPS = 14
+_NEAR = 12
 _LONGEST_NUMBER = 12
 _LONGEST_SUFFIX = 4
 _JOINERS = frozenset(".:/-,'")
@@ -28,6 +29,7 @@ _TIMELY = frozenset({"DAY_WORD", "TIME_WORD"})
 _SMALL = frozenset({"BRIDGE", "SMALL", "RANGING", "LISTING"})
 _LINKING = _SMALL | {"SOFT", "CORRECTING"}
 _FUNCTION_WORDS = _TIMELY | _SMALL | {"END", "PADDING", "RELATING", "TIME_WORD_BEFORE", "TIME_WORD_AFTER"}
+_INERT = _SMALL | {"END", "SOFT", "PADDING", "HARMLESS", "COUNTED", "NUMBER_JOB", "CORRECTING"}
 _CLOCK_OR_DATE = re.compile(r"(?:[01]\d|2[0-3])[0-5][05]|0\d[0-5]\d|[0-3]?\d[./:][0-5]?\d(?:[./]\d{0,4})?")
 _ZONE_LIKE = re.compile(r"[A-Z]{1,3}[SD]T")
 
@@ -45,39 +47,39 @@ class Leftovers:
 
     def __init__(self, context: Context, covered: set[int]) -> None:
         self._context, self._tokens, self._covered = context, context.tokens, covered
-        self._vocabulary = vocabulary_of(context.grammar)
+        self._vocabulary = context.language.vocabulary
+        words = self._tokens.words
+        self._plain = words if self._tokens.folded.isascii() else list(map(without_accents, words))
 
     def steps(self, boundary: int, way: int) -> Iterator[Step]:
         """Outward from a boundary between tokens. The last is always the clause's end."""
-        words = self._tokens.words
+        tokens = self._tokens
         for _ in range(_MOST_STEPS):
             index = boundary if way > 0 else boundary - 1
-            if not 0 <= index < len(words) or self._tokens.starts_line(boundary):
+            if not 0 <= index < len(tokens.words) or (tokens.has_lines and tokens.starts_line(boundary)):
                 break
             if index in self._covered:
                 yield Step(boundary, boundary, _TAKEN)
                 return
             classes, length = self._classes(index, way)
-            step = Step(min(boundary, boundary + way * length), max(boundary, boundary + way * length), classes)
-            if "END" in classes and "SOFT" not in classes:
+            if classes is _END:
                 break
-            yield step
-            boundary += way * length
+            far = boundary + way * length
+            yield Step(boundary, far, classes) if way > 0 else Step(far, boundary, classes)
+            boundary = far
         yield Step(boundary, boundary, _END)
 
     def _classes(self, index: int, way: int) -> tuple[Kind, int]:
-        words = self._tokens.words
-        if words[index].isdigit():
+        words = self._plain
+        word = words[index]
+        if word.isdigit():
             return _NUMBER, self._glued_length(index, way)
-        limit = index + way
-        while 0 <= limit < len(words) and limit not in self._covered and abs(limit - index) < _LONGEST_NUMBER:
-            limit += way
-        classes, length = self._vocabulary.at(words, index, way, limit)
-        if "CLAUSE_BREAK" in classes or (length == 1 and self._context.is_clause_end(index)):
-            return _SOFT_END if words[index] in _SOFT_ENDS else _END, length
-        if way < 0 and length == 1 and self._is_a_suffix(index):
+        classes, length = self._vocabulary.at(words, index, way, self._covered)
+        if "CLAUSE_BREAK" in classes or (length == 1 and word in CLAUSE_ENDS and self._context.is_clause_end(index)):
+            return _SOFT_END if word in _SOFT_ENDS else _END, length
+        if way < 0 and length == 1 and words[index - 1].isdigit() and self._is_a_suffix(index):
             return _NUMBER, 1 + self._glued_length(index - 1, way)
-        is_zone_like = len(words[index]) < 6 and _ZONE_LIKE.fullmatch(self._tokens.quote(index, index + 1))
+        is_zone_like = word.endswith(("st", "dt")) and _ZONE_LIKE.fullmatch(self._tokens.quote(index, index + 1))
         return _TIMELY if is_zone_like and not self._tokens.text.isupper() else classes, length
 
     def _is_a_suffix(self, index: int) -> bool:
@@ -113,13 +115,15 @@ class Leftovers:
 
     def classes_of(self, mention: Found) -> Kind:
         """Those of its own words, had they been left over."""
-        words, own = self._tokens.words, range(mention.first, mention.stop)
-        each = (_NUMBER if words[at].isdigit() else self._vocabulary.at(words, at, 1, at + 1)[0] for at in own)
+        words, own = self._plain, range(mention.first, mention.stop)
+        each = (_NUMBER if words[at].isdigit() else self._vocabulary.of_word(words[at]) for at in own)
         return frozenset[str]().union(*each)
 
     def reach(self, mention: Found, way: int) -> int:
         """The far boundary of the words on one side that could change the mention; its own, if there are none."""
         reached = mention.stop if way > 0 else mention.first
+        if self._is_plainly_clear(mention, way):
+            return reached
         steps = list(self.steps(reached, way))
         distance, is_apart = 0.0, False
         for at, step in enumerate(steps[:-1]):
@@ -137,6 +141,20 @@ class Leftovers:
                 if distance > _REACH:
                     break
         return reached
+
+    def _is_plainly_clear(self, mention: Found, way: int) -> bool:
+        """The usual case, found quickly: small words lead to a plain one, and nothing that reaches far is near."""
+        boundary, far_reaching = mention.stop if way > 0 else mention.first, self._vocabulary.far_reaching
+        near = self._plain[boundary : boundary + _NEAR] if way > 0 else self._plain[max(boundary - _NEAR, 0) : boundary]
+        if far_reaching is None or not far_reaching.isdisjoint(near):
+            return False
+        for step in self.steps(boundary, way):
+            if not step.classes <= _INERT:
+                return step.classes is _TAKEN
+            if step.classes.isdisjoint(_SMALL) and "END" not in step.classes:
+                is_qualified = way < 0 and self._qualifies(tree.core(mention.part), step, mention)
+                return "PADDING" not in step.classes and not is_qualified
+        return True
 
     def _far_end(self, steps: list[Step], way: int) -> int:
         """A word that relates the mention to something is quoted with that thing."""
@@ -165,7 +183,7 @@ class Leftovers:
         )
 
     def _suffix(self, number: Step) -> Kind:
-        return self._vocabulary.at(self._tokens.words, number.stop - 1, 1, number.stop)[0]
+        return self._vocabulary.of_word(self._plain[number.stop - 1])
 
     def _changes(self, mention: Found, steps: list[Step], way: int, distance: float) -> bool:
         """About the last step but one. `distance` counts the plain words between it and the mention."""
@@ -211,7 +229,7 @@ class Leftovers:
             return False
         if isinstance(part, p.Weekday):
             return tokens.words[index] in self._vocabulary.feast_words
-        is_named = isinstance(tree.factors(part)[0], p.Named) and not self._context.grammar.capitalizes_nouns
+        is_named = isinstance(tree.factors(part)[0], p.Named) and not self._context.language.capitalizes_nouns
         starts_sentence = not index or self._context.is_clause_end(index - 1) or tokens.starts_line(index)
         return is_named and not starts_sentence and tokens.quote(index, index + 1).istitle()
 

@@ -1,7 +1,7 @@
 """Time words in the name of a thing: "Friday Night Funkin", "watch The Day After Tomorrow"."""
 
-from timereader._read.parse.context import Context
 from timereader._read.coverage.found import Found
+from timereader._read.parse.context import Context
 
 _PROPER = frozenset({"any_weekday", "any_month", "holiday", "zone", "place", "zone_word", "meridiem"})
 
@@ -10,7 +10,7 @@ def is_a_title(mention: Found, context: Context) -> bool:
     """Whether its ordinary words have capitals, and so has an unknown word after it or its article in mid-sentence."""
     tokens, grammar = context.tokens, context.grammar
     quote = tokens.quote(mention.first, mention.stop)
-    if grammar.capitalizes_nouns or not quote[0].isupper() or quote.isupper():
+    if context.language.capitalizes_nouns or not quote[0].isupper() or quote.isupper():
         return False
     words = [at for at in range(mention.first, mention.stop) if tokens.words[at].isalpha() and not tokens.is_glued(at)]
     if not all(_has_a_capital(at, context) for at in words):

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from timereader import parts as p
 from timereader._core import tree
+from timereader._read.coverage.found import Found
+from timereader._read.grammar.grammar import Grammar
 from timereader._read.parse.chart import TooTangled, every_reading
 from timereader._read.parse.context import Context
-from timereader._read.grammar.grammar import Grammar
-from timereader._read.coverage.found import Found
 
 _REACH = 5
 _WHEREABOUTS = frozenset({"WHEREABOUTS"})

@@ -1,4 +1,4 @@
-"""The functions that a rule's expression may call. One that returns None refuses the match."""
+"""The functions that a rule's expression may call. Each refuses the match rather than leave a field's range."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,14 +7,14 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from timereader import parts as p
-from timereader._core import tree
-from timereader._core.amending import amend
+from timereader._core import amending, tree
 from timereader._core.zones import offset_name
 from timereader.parts import Part
 
 BUILDERS: dict[str, Callable[..., Any]] = {}
 _MAX_AMOUNT = 10**9
 _MAX_COUNT = 1000
+_MAX_PIECES = 12
 _NEAR_HOURS = 3
 _LAST_EPOCH_SECOND = 10**11
 # Units that languages have words for, as multiples of a unit of the tree.
@@ -59,9 +59,15 @@ def _plain(number: int | None) -> int | None:
 
 
 BUILDERS.update(
-    now=p.Now, earlier=p.Earlier, weekday=p.Weekday, weekend=p.Weekend, day_part=p.DayPart, named=p.Named,
-    clock_of=p.ClockOf, portion=p.Portion, preceding=p.Preceding, amend=amend, size=tree.size,
+    now=p.Now, earlier=p.Earlier, weekend=p.Weekend, day_part=p.DayPart, named=p.Named,
+    clock_of=p.ClockOf, portion=p.Portion, preceding=p.Preceding, size=tree.size,
 )  # fmt: skip
+
+
+@builder
+def weekday(number: int) -> Part:
+    _require(1 <= number <= 7)
+    return p.Weekday(int(number))
 
 
 @builder
@@ -71,7 +77,7 @@ def decimal(whole: int, fraction: Digits) -> float:
 
 @builder
 def date(year: int | None = None, month: int | None = None, day: int | None = None) -> Part:
-    if year is not None and year > 9999:
+    if year is not None and not 0 <= year <= 9999:
         return p.Unclear("out_of_range")
     if not (1 <= (1 if month is None else month) <= 12 and 1 <= (1 if day is None else day) <= 31):
         return p.Unclear("no_such_date")
@@ -98,20 +104,21 @@ def moved(old: Part, new: Part) -> Part:
         hour = clocks[0].hour % 12 + 12 * (clocks[0].meridiem == "pm")
         if near := [half for half, at in (("am", 0), ("pm", 12)) if abs(new.hour % 12 + at - hour) <= _NEAR_HOURS]:
             new = am_pm(new, near[0])
-    return amend(old, new)
+    return amend(old, new)  # type: ignore[no-any-return]
 
 
 @builder
 def numeric(first: int, second: int, third: int | None = None) -> Part:
     if third is not None and third > 9999:
         return p.Unclear("out_of_range")
+    _require(max(first, second) <= 9999)
     return p.NumericDate((int(first), int(second)) if third is None else (int(first), int(second), int(third)))
 
 
 @builder
 def numbered(unit: Any, number: int) -> Part:
     most = {"week": 53, "quarter": 4, "fiscal_quarter": 4, "half_year": 2, "century": 99}.get(unit)
-    _require(1 <= number <= most if most else unit in ("fiscal_year", "decade") and number <= 9999)
+    _require(1 <= number <= most if most else unit in ("fiscal_year", "decade") and 0 <= number <= 9999)
     _require(unit != "decade" or number % 10 == 0)
     return p.Numbered(unit, int(number))
 
@@ -119,6 +126,7 @@ def numbered(unit: Any, number: int) -> Part:
 @builder
 def clock(hour: int, minute: int | None = None, second: int | None = None, latest: int = 24) -> Part:
     """A leading zero or an hour past 12 is a 24-hour time. `latest` admits 25時 and its kind."""
+    _require(min(hour, minute or 0, second or 0) >= 0)
     if hour > latest or (minute or 0) > 59 or (second or 0) > 59 or (hour == latest == 24 and minute):
         return p.Unclear("no_such_time")
     is_24h = not 1 <= hour <= 12 or (hour < 10 and getattr(hour, "width", 1) == 2)
@@ -211,7 +219,7 @@ def enclosing(unit: Any, of: Part) -> Part:
 @builder
 def duration(amount: float, unit: Any) -> Part:
     amount, unit = _unit(amount, unit)
-    _require(amount <= _MAX_AMOUNT)
+    _require(0 <= amount <= _MAX_AMOUNT)
     return p.Duration(float(amount), unit)
 
 
@@ -239,7 +247,7 @@ def and_fraction(length: Part, fraction: float) -> Part:
     """An hour and a half."""
     if not isinstance(length, p.Duration) or length.plus:
         raise Refused
-    return replace(length, amount=length.amount + fraction)
+    return duration(length.amount + fraction, length.unit)  # type: ignore[no-any-return]
 
 
 @builder
@@ -318,7 +326,14 @@ def bound(side: Any, anchor: Part) -> Part:
 def within(*pieces: Part | None) -> Part:
     whole = tree.within(*pieces)
     kinds = list(map(type, tree.factors(tree.core(whole))))
-    _require(len(kinds) <= 12 and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
+    _require(len(kinds) <= _MAX_PIECES and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
+    return whole
+
+
+@builder
+def amend(old: Part, new: Part) -> Part:
+    whole = amending.amend(old, new)
+    _require(all(len(node.parts) <= _MAX_PIECES for node in tree.walk(whole) if isinstance(node, p.Within)))
     return whole
 
 

@@ -1,94 +1,46 @@
-"""Loading a language from its folder in locales/."""
+"""A language: its grammar, and how a text becomes its tokens."""
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import chain
-from pathlib import Path
 from typing import Any
 
-from timereader._core.data import data_folder, table
-from timereader._core.locale import Locale
-from timereader._read.grammar import names, notation
+from timereader._read.grammar.compiler import Compiled
 from timereader._read.grammar.folding import without_accents
 from timereader._read.grammar.grammar import Grammar
-from timereader._read.grammar.notation import GrammarError, Line
+from timereader._read.grammar.notation import Line
 from timereader._read.grammar.tokens import Tokens, split
+from timereader._read.grammar.vocabulary import Vocabulary
 
 _DIGIT = re.compile("[0-9]")
 _LONGEST_COMPOUND = 48
 _SHORTEST_MISACCENTED = 5
 
 
-@cache
-def languages() -> frozenset[str]:
-    return frozenset(path.parent.name for path in data_folder("locales").glob("*/language.toml"))
+class Patterns(dict[str, re.Pattern[str] | None]):
+    """Regular expressions by name, each compiled when it is first needed. None for one that a language lacks."""
 
+    def __init__(self, sources: dict[str, str]) -> None:
+        self._sources = sources
 
-@lru_cache(maxsize=512)
-def _region_folder(locale: Locale) -> str | None:
-    is_there = locale.region and (data_folder("locales") / locale.language / locale.region).is_dir()
-    return locale.region if is_there else None
-
-
-def load_language(locale: Locale, own_names: tuple[str, ...] = ()) -> "Language":
-    return _load(locale.language, _region_folder(locale), own_names)
-
-
-@lru_cache(maxsize=48)
-def _load(code: str, region: str | None, own_names: tuple[str, ...]) -> "Language":
-    settings, words, rules = sources(code, region, own_names)
-    return Language(Grammar(settings, words, rules), settings)
-
-
-def sources(code: str, region: str | None, own_names: tuple[str, ...]) -> tuple[dict[str, Any], list[Line], list[Line]]:
-    """A language's settings, its word entries and its rules."""
-    shared, own = table("locales", "shared/settings.toml"), table("locales", f"{code}/language.toml")
-    settings = {**shared, **own, "code": code, "numbers": shared["numbers"] | own.get("numbers", {})}
-    settings["masks"] = shared["masks"] + own.get("masks", [])
-    root = data_folder("locales")
-    files = [root / "shared" / name for name in settings["shared"]]
-    for folder in [root / code, root / code / region] if region else [root / code]:
-        files += sorted(folder.glob("*.words")) + sorted(folder.glob("*.rules"))
-    words = chain(
-        _lines(files, ".words"),
-        names.calendar_names(settings),
-        names.zone_abbreviations(),
-        names.place_names(settings),
-        names.own_names(own_names),
-    )
-    return settings, list(words), _lines(files, ".rules")
-
-
-def _lines(files: list[Path], suffix: str) -> list[Line]:
-    """The files' entries, less those that a later `[drop] entry` takes back."""
-    kept: list[Line] = []
-    for line in chain.from_iterable(notation.lines(path) for path in files if path.suffix == suffix):
-        if not line.body.startswith("[drop] "):
-            kept.append(line)
-            continue
-        unwanted = (line.category, line.body.split()[1:])
-        remaining = [other for other in kept if (other.category, other.body.split()) != unwanted]
-        if len(remaining) == len(kept):
-            raise GrammarError(f"{line.where}: there is no such entry to take back")
-        kept = remaining
-    return kept
+    def __missing__(self, name: str) -> re.Pattern[str] | None:
+        self[name] = pattern = re.compile(self._sources[name], re.VERBOSE) if name in self._sources else None
+        return pattern
 
 
 class Language:
     """A grammar, and the settings that turn a text into its tokens."""
 
-    def __init__(self, grammar: Grammar, settings: dict[str, Any]) -> None:
-        self.grammar = grammar
+    def __init__(self, settings: dict[str, Any], words: list[Line], rules: list[Line]) -> None:
+        self.grammar = grammar = Grammar(Compiled(settings, words, rules), settings.get("shapes", {}))
+        self.vocabulary = Vocabulary(grammar, settings["code"])
+        self.capitalizes_nouns: bool = settings.get("capitalizes_nouns", False)
         cues = dict(settings.get("cues", {}))
         if "past" in cues or "future" in cues:
             cues["tense"] = f"(?P<future>{cues.pop('future', '(?!)')})|(?P<past>{cues.pop('past', '(?!)')})"
         if follow_ups := [cues[name] for name in ("change", "suggestion") if name in cues]:
             cues["follow_up"] = _any_of(follow_ups)
-        self.cues = {name: re.compile(cue, re.VERBOSE) for name, cue in cues.items()}
-        self._masks = [
-            (re.compile(mask["if"]), re.compile(mask["hide"], re.VERBOSE | re.MULTILINE)) for mask in settings["masks"]
-        ]
+        self.cues = Patterns(cues)
+        self._masks = [(re.compile(mask["if"]), mask["hide"]) for mask in settings["masks"]]
         joining = set(settings.get("compounds", ()))
         self._pieces = frozenset(
             typed
@@ -113,7 +65,7 @@ class Language:
         masked = tokens.folded
         for sign, mask in self._masks:
             if sign.search(masked):
-                masked = mask.sub(_blank, masked)
+                masked = re.sub(mask, _blank, masked, flags=re.VERBOSE | re.MULTILINE)
         if masked == tokens.folded:
             return tokens
         masked, words = self._words(masked)

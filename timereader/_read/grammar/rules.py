@@ -4,10 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from timereader._read.grammar import expressions
+from timereader._read.grammar.kinds import Kind
 from timereader._read.grammar.notation import Line, Look, Variant
-
-# Every symbol that an item answers to: its category and those that it is a kind of.
-Kind = frozenset[str]
 
 
 class Rule:

@@ -34,7 +34,7 @@ class Slots:
         self._fills: dict[str, int] = defaultdict(int, dict.fromkeys(results, ANYWHERE))
         self._after: dict[str | None, int] = defaultdict(int, {None: ANYWHERE})
         self._before: dict[str | None, int] = defaultdict(int, {None: ANYWHERE})
-        self._bits: dict[tuple[Side, Side], int] = {(None, None): ANYWHERE}
+        self._places: dict[tuple[Side, Side], int] = {(None, None): 0}
         # The categories that a symbol can be the whole of, the start of, and the end of.
         self._is, self._starts, self._ends = (
             defaultdict(set, {name: set(above) for name, above in parents.items()}) for _ in range(3)
@@ -54,8 +54,9 @@ class Slots:
         self.edge = self.around(["EDGE"])
 
     def between(self, left: Side, right: Side) -> int:
-        if (bit := self._bits.get((left, right))) is None:
-            bit = self._bits[left, right] = 1 << len(self._bits)
+        is_new = (left, right) not in self._places
+        bit = 1 << self._places.setdefault((left, right), len(self._places))
+        if is_new:
             for symbol in left or (None,):
                 self._after[symbol] |= bit
             for symbol in right or (None,):

@@ -8,6 +8,7 @@ from timereader._read.grammar.folding import cluster_end
 # Chinese and Japanese have no spaces, so each character is a token and words may overlap.
 _UNSPACED = (("\u3005", "\u3007"), ("\u3040", "\u30ff"), ("\u3400", "\u9fff"), ("\uf900", "\ufaff"))
 CLAUSE_ENDS = frozenset('.!?;。,:()[]"、…')
+SENTENCE_BREAK = re.compile(r"[!?;。！？；\n.](?:(?<!\.)|(?!\w))")
 _ASCII_TOKEN = re.compile(r" ?([a-z]+|[0-9]+|\0+|\S)")
 
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from timereader._read.grammar.builders import Refused
-from timereader._read.parse.context import Context
 from timereader._read.grammar.grammar import Word
-from timereader._read.grammar.rules import Kind, Rule, State
+from timereader._read.grammar.kinds import Kind
+from timereader._read.grammar.rules import Rule, State
+from timereader._read.parse.context import Context
 
 _MAX_READINGS_PER_CELL = 12
 _MAX_ITEMS_PER_TOKEN = 400

@@ -1,23 +1,22 @@
 """What surrounds a match: the neighbouring words, and the cues of its sentence."""
 
-import re
 from itertools import product
 
-from timereader._read.grammar.grammar import Grammar
-from timereader._read.grammar.rules import Kind, Rule
-from timereader._read.grammar.tokens import CLAUSE_ENDS, Tokens
+from timereader._read.grammar.kinds import Kind
+from timereader._read.grammar.language import Language
+from timereader._read.grammar.rules import Rule
+from timereader._read.grammar.tokens import CLAUSE_ENDS, SENTENCE_BREAK, Tokens
 from timereader._read.port import Tense
 
 _LONGEST_NEIGHBOUR = 4
 _CUE_REACH = 120
-_SENTENCE_BREAK = re.compile(r"[!?;。\n.](?:(?<!\.)|(?!\S))")
 
 
 class Context:
-    __slots__ = ("_cues", "_neighbours", "grammar", "tokens")
+    __slots__ = ("_neighbours", "grammar", "language", "tokens")
 
-    def __init__(self, grammar: Grammar, cues: dict[str, re.Pattern[str]], tokens: Tokens) -> None:
-        self.grammar, self._cues, self.tokens = grammar, cues, tokens
+    def __init__(self, language: Language, tokens: Tokens) -> None:
+        self.language, self.grammar, self.tokens = language, language.grammar, tokens
         self._neighbours: dict[int, Kind] = {}
 
     def allows(self, rule: Rule, first: int, stop: int) -> bool:
@@ -90,18 +89,18 @@ class Context:
     def sentence(self, first: int, stop: int) -> tuple[str, str]:
         """The folded words of the sentence before and after some tokens."""
         folded, start, end = self.tokens.folded, self.tokens.starts[first], self.tokens.end(stop - 1)
-        before = _SENTENCE_BREAK.split(folded[max(start - _CUE_REACH, 0) : start])[-1]
-        return before, _SENTENCE_BREAK.split(folded[end : end + _CUE_REACH], 1)[0]
+        before = SENTENCE_BREAK.split(folded[max(start - _CUE_REACH, 0) : start])[-1]
+        return before, SENTENCE_BREAK.split(folded[end : end + _CUE_REACH], 1)[0]
 
     def has_cue(self, name: str, sentence: tuple[str, str]) -> bool:
         if name in ("past", "future"):
             return self.tense(sentence) == name
-        cue = self._cues.get(name)
+        cue = self.language.cues[name]
         return cue is not None and cue.search(" \0 ".join(sentence)) is not None
 
     def tense(self, sentence: tuple[str, str]) -> Tense | None:
         """That of the nearest cue before the time, else of the first one after it."""
-        cue = self._cues.get("tense")
+        cue = self.language.cues["tense"]
         if cue is None:
             return None
         matches = list(cue.finditer(sentence[0]))

@@ -1,7 +1,7 @@
 """Choosing the widest cover of an island, keeping real ties."""
 
-from timereader._read.parse.chart import Item
 from timereader._read.grammar.tokens import Tokens, is_unspaced
+from timereader._read.parse.chart import Item
 from timereader.parts import Unclear
 
 _JOINERS = frozenset("./-:,_")

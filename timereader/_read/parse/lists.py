@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._read.parse.chart import Item
 from timereader._read.coverage.found import Found
+from timereader._read.parse.chart import Item
 from timereader.parts import Part
 
 

@@ -7,7 +7,7 @@ from timereader._core.locale import Locale
 from timereader._read.grammar import expressions
 from timereader._read.grammar.folding import without_accents
 from timereader._read.grammar.grammar import Grammar
-from timereader._read.grammar.language import languages, load_language
+from timereader._read.grammar.loading import languages, load_language
 from timereader._read.grammar.notation import Line
 from timereader._read.grammar.tokens import split
 

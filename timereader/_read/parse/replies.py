@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from timereader._core.limits import MAX_PHRASE_TOKENS
 from timereader._core.locale import Locale
+from timereader._read.grammar.loading import languages, load_language
 from timereader._read.parse.chart import TooTangled, every_reading
 from timereader._read.parse.context import Context
 from timereader._read.parse.cover import widest_cover
-from timereader._read.grammar.language import languages, load_language
 from timereader.parts import Unclear
 
 ZONE_REPLIES = frozenset({"reply_word", "reply_choice", "reply_zone", "reply_local_time", "mention"})
@@ -42,7 +42,7 @@ def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozens
         return Heard([], [reply], [])
     tokens = language.masked(tokens)
     try:
-        items = every_reading(Context(grammar, language.cues, tokens), 0, len(tokens.words))
+        items = every_reading(Context(language, tokens), 0, len(tokens.words))
     except TooTangled:
         return Heard([], [reply], [])
     # In a reply, "not in the morning" is a "not" and a time.

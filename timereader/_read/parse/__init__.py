@@ -1,0 +1,1 @@
+"""Tokens to the widest readings that a grammar has for them."""
