@@ -9,6 +9,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import timereader
+from timereader._core.zones import load_zone
 
 PHRASES = Path(__file__).parent / "phrases"
 WEDNESDAY = "2026-06-10T10:00"
@@ -17,7 +18,7 @@ WEDNESDAY = "2026-06-10T10:00"
 def spell_edge(instant, zone):
     if instant is None:
         return ""
-    return f"{instant.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M:%S}".removesuffix(":00").removesuffix(" 00:00")
+    return f"{instant.astimezone(load_zone(zone)):%Y-%m-%d %H:%M:%S}".removesuffix(":00").removesuffix(" 00:00")
 
 
 def spell_value(value, zone):

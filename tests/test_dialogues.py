@@ -1,4 +1,4 @@
-"""Runs tests/dialogues/*.txt: whole chats, with the calls that must run and those that must not.
+"""Runs tests/dialogues/*.txt and tests/conversations/*.txt: whole chats, with their questions and their calls.
 
 `== name` starts a chat, and `@ locale=de-DE zone=Europe/Berlin policy=booking now=2026-06-10T10:00` holds for the
 chats below it (`zone=` leaves the zone unknown). In a chat, `\\n` is a line break and each line is one of:
@@ -6,6 +6,9 @@ chats below it (`zone=` leaves the zone unknown). In a chat, `\\n` is a line bre
     user: …  |  assistant: …  |  tool: …     a turn
     turn: …                                  the person's turn, in the spelling of notation.py
     asks: meridiem                           what its question is about, or `nothing`
+    read: … => …  |  answer: … => …          a message or an answer, and the turn; with `?`, tried on a copy
+                                             A question is `asks ABOUT` or `refused CODE`, and `in ZONE` is a new zone
+    shows: …                                 words of the open question, of its choices or of its reason
     call TOOL {…}                            a call that runs untouched and checked, and that the chat goes on from
     run TOOL {…}                             the same, tried on a copy
     unchecked TOOL {…}                       it runs untouched, and the decision names an unchecked argument
@@ -33,7 +36,7 @@ CALL = re.compile(r"(call|run|unchecked|refuse|ask)(!?) (\S+) (\{.*\})")
 
 
 def chats():
-    for path in sorted(FOLDER.glob("*.txt")):
+    for path in sorted([*FOLDER.glob("*.txt"), *FOLDER.with_name("conversations").glob("*.txt")]):
         settings, found = DEFAULTS, []
         for line in map(str.strip, path.read_text(encoding="utf-8").splitlines()):
             if line.startswith("@"):
@@ -56,6 +59,18 @@ def try_call(chat, line, now):
         assert (decision.arguments, bool(decision.unchecked)) == (arguments, expected == "unchecked"), line
 
 
+def try_words(chat, kind, line, now):
+    text, expected = line.split(" => ")
+    own = Conversation.loads(chat.dumps()) if kind.endswith("?") else chat
+    turn = own.read(text, now=now) if kind.startswith("read") else own.answer(text)
+    expected, _, zone = expected.partition(" in ")
+    assert turn.clock.zone == zone or not zone, line
+    if turn.ask and expected.startswith(("asks", "refused")):
+        assert (f"refused {turn.ask.refused.code}" if turn.ask.refused else f"asks {turn.ask.about}") == expected, line
+    else:
+        assert spell_turn(turn) == expected, line
+
+
 @pytest.mark.parametrize(("settings", "lines"), list(chats()))
 def test_dialogue(settings, lines):
     now = datetime.fromisoformat(settings["now"]).replace(tzinfo=ZoneInfo(settings["zone"] or "UTC"))
@@ -64,6 +79,10 @@ def test_dialogue(settings, lines):
         kind, _, text = line.partition(": ")
         if kind in ("user", "assistant", "tool"):
             chat.observe(kind, text.replace("\\n", "\n"), now=now)
+        elif kind.rstrip("?") in ("read", "answer"):
+            try_words(chat, kind, text, now)
+        elif kind == "shows":
+            assert text in str(chat.turn.ask)
         elif kind == "turn":
             assert spell_turn(chat.turn) == text
         elif kind == "asks":
