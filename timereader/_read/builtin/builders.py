@@ -389,3 +389,29 @@ def approx(part: Part) -> Part:
 @builder
 def unclear(reason: Any, part: Part | None = None) -> Part:
     return p.Unclear(reason, part)
+
+
+@builder
+def night_between(first: Part, second: Part) -> Part:
+    """The night from one day to the next. The second may give the month of both: "du 13 au 14 juillet"."""
+    one, other = (tree.factors(each)[-1] for each in (first, second))
+    if isinstance(one, p.Date) and isinstance(other, p.Date) and one.day and other.day:
+        _require(other.day == one.day + 1 or (other.day == 1 and one.day >= 28 and one.month))
+        if other.day > one.day:
+            filled = replace(one, year=one.year or other.year, month=one.month or other.month)
+            first = tree.within(*tree.factors(first)[:-1], filled)
+    elif isinstance(one, p.Weekday) and isinstance(other, p.Weekday):
+        _require(other.day == one.day % 7 + 1)
+    return tree.within(first, p.DayPart("tonight"))
+
+
+@builder
+def in_the_small_hours(night: Part, time: Part) -> Part:
+    """Two in the morning of a night that began the day before: "anoche a las dos de la madrugada"."""
+    *day, last = tree.factors(night)
+    hour, *half = tree.factors(time)
+    _require(isinstance(last, p.DayPart) and last.name in ("evening", "night", "tonight"))
+    if not isinstance(hour, p.Clock) or hour.hour > 6 or hour.meridiem == "pm":
+        raise Refused
+    _require(half in ([p.DayPart("morning")], [p.DayPart("small_hours")], [p.DayPart("night")]))
+    return tree.within(*day, p.DayPart("tonight"), hour)
