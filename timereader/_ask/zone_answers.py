@@ -91,7 +91,8 @@ def _zones_by_offset(hour: datetime) -> dict[timedelta, list[str]]:
     found: dict[timedelta, list[str]] = {}
     for zone in zones.places():
         found.setdefault(hour.astimezone(zones.load_zone(zone)).utcoffset() or timedelta(), []).append(zone)
-    return found
+    # Before standard time, Alaska and the Philippines were further from UTC than any offset that has a name.
+    return {offset: there for offset, there in found.items() if zones.is_zone(zones.offset_name(offset))}
 
 
 def _in_use(now: datetime) -> dict[timedelta, list[str]]:

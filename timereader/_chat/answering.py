@@ -7,6 +7,7 @@ from timereader._ask.new_times import new_time
 from timereader._ask.replies import Cancelled, Refused, named_choice
 from timereader._ask.time_answers import Taken, judge_time, merged
 from timereader._ask.zone_answers import judge_zone
+from timereader._ask.zone_replies import hear_zone
 from timereader._chat.evaluation import ears_of, evaluate, scene_for
 from timereader._chat.messages import Steps, referents, with_message
 from timereader._chat.settings import Settings
@@ -18,7 +19,7 @@ from timereader._guard.clock import read_now, turn_clock
 from timereader._ledger import updates
 from timereader._ledger.ears import Moment
 from timereader._ledger.linking import following_its_time
-from timereader._read.builtin.replies import TIME_REPLIES, ZONE_REPLIES, hear
+from timereader._read.builtin.replies import TIME_REPLIES, hear
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
 
@@ -62,8 +63,8 @@ class Answering:
         self._settings, self._state, self._message = settings, state, state.message
         self._question, self._outcomes = evaluation.question, evaluation.outcomes
         self.reply = blank_stamps(reply)
-        wanted = ZONE_REPLIES if self._question.ask.about == "zone" else TIME_REPLIES
-        self._heard = hear(self.reply, settings.locales, tuple(settings.policy.names), wanted)
+        words = self.reply, settings.locales, tuple(settings.policy.names)
+        self._heard = hear_zone(*words) if self._question.ask.about == "zone" else hear(*words, TIME_REPLIES)
         self._scene = scene_for(settings, state, self._message)
 
     @property

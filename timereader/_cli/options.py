@@ -29,7 +29,8 @@ def _policy(context: click.Context, parameter: click.Parameter, given: str) -> s
 
 
 def _listed(context: click.Context, parameter: click.Parameter, given: str | None) -> str | list[str] | None:
-    return given.split(",") if given and "," in given else given
+    """An Accept-Language value, which has weights, stays whole."""
+    return given.split(",") if given and "," in given and ";" not in given else given
 
 
 now_option = click.option("--now", help="When the text was said, as RFC 3339. Default: this moment.")
@@ -39,7 +40,7 @@ locale_option = click.option(
     default="en",
     show_default=True,
     callback=_listed,
-    help="A tag such as de-AT, or several with commas.",
+    help="A tag such as de-AT, several with commas, or an Accept-Language value.",
 )
 policy_option = click.option(
     "--policy",

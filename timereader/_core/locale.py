@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,11 +10,14 @@ import babel
 from babel import localedata
 from babel.core import get_global
 
+from timereader._core.data import data_folder
+
 _TAG = re.compile(
     r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?"
     r"(?:[-_](?:[a-z\d]{5,8}|\d[a-z\d]{3}))*(?:-[a-z](?:-[a-z\d]{2,8})+)*",
     re.ASCII | re.IGNORECASE,
 )
+_WEIGHTED = re.compile(r"(?P<tag>[\w*-]+)(?:\s*;\s*q=(?P<weight>0(?:\.\d*)?|1(?:\.0*)?))?", re.ASCII | re.IGNORECASE)
 _MAX_LOCALES = 9
 
 
@@ -36,12 +40,33 @@ class Week(NamedTuple):
 
 def parse_locales(tags: str | Sequence[str]) -> tuple[Locale, ...]:
     if isinstance(tags, str):
-        return (parse_locale(tags),)
+        return _accepted(tags) if re.search("[,;*]", tags) else (parse_locale(tags),)
     if not isinstance(tags, list | tuple) or not all(isinstance(tag, str) for tag in tags):
         raise ValueError(f"locale must be a tag such as 'de-AT' or a list of tags, not {tags!r}")
     if not 1 <= len(tags) <= _MAX_LOCALES:
         raise ValueError(f"locale must list 1 to {_MAX_LOCALES} tags, not {len(tags)}")
     return tuple(dict.fromkeys(map(parse_locale, tags)))
+
+
+def _accepted(header: str) -> tuple[Locale, ...]:
+    """Of an Accept-Language value, the language liked best and the others that have a grammar, each once."""
+    weighted = []
+    for item in filter(str.strip, header.split(",")):
+        match = _WEIGHTED.fullmatch(item.strip())
+        if not match or not (match["tag"] == "*" or _TAG.fullmatch(match["tag"])):
+            raise ValueError(f"locale {header!r:.80} is malformed; use a tag or a list such as 'de-CH,de;q=0.9'")
+        weighted.append((float(match["weight"] or 1), match["tag"]))
+    tags = [tag for weight, tag in sorted(weighted, key=lambda each: -each[0]) if weight]
+    found: dict[str, Locale] = {}
+    for tag in tags:
+        with suppress(ValueError):  # the person's browser may list any language
+            locale = parse_locale(tag)
+            if not found or (data_folder("locales") / locale.language).is_dir():
+                known = found.setdefault(locale.language, locale)
+                found[locale.language] = known if known.region or known.script else locale
+    if not found and "*" not in tags:
+        raise ValueError(f"locale {header!r:.80} names no known language")
+    return tuple(found.values())[:_MAX_LOCALES] or (Locale("en"),)
 
 
 @lru_cache(maxsize=512)

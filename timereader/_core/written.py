@@ -9,7 +9,9 @@ from timereader._core import zones
 ISO_TIME = re.compile(
     r"(?P<year>\d{4})(?P<mark>[-/])(?P<month>\d\d)(?P=mark)(?P<day>\d\d)"
     r"(?:[T ](?P<clock>\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?)(?: ?(?P<half>[AP]M)\b)?"
-    r"(?: ?(?P<offset>Z\b|UTC\b|GMT\b)|(?P<shift>[+-]\d\d(?::?\d\d)?)(?![\d:]))?(?:\[!?(?P<zone>[\w/+:-]{1,40})\])?)?",
+    r"(?: ?(?P<offset>Z\b|UTC\b|GMT\b)|(?P<shift>[+-]\d\d(?::?\d\d)?)(?![\d:]))?(?:\[!?(?P<zone>[\w/+:-]{1,40})\])?"
+    # Of RFC 9557's tags, those that may be ignored and the calendar that is ours.
+    r"(?:\[(?:[a-z_][\w-]{0,20}=[\w-]{1,40}|!u-ca=(?:iso8601|gregory))\]){0,8})?",
     re.ASCII | re.IGNORECASE,
 )
 _CLOCK = re.compile(
