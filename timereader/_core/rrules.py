@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
-from itertools import islice
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from heapq import heappop, heappush
+from itertools import count as counting
+from itertools import islice, takewhile
 
 from dateutil.rrule import rrulestr
 
@@ -17,12 +20,22 @@ _STEPS = {
     "SECONDLY": timedelta(seconds=1), "MINUTELY": timedelta(minutes=1), "HOURLY": timedelta(hours=1),
     "DAILY": timedelta(days=1), "WEEKLY": timedelta(weeks=1),
 }  # fmt: skip
-# No clock change moves a wall time by more.
-_MARGIN = timedelta(hours=3)
+_MONTHS = {"MONTHLY": 1, "YEARLY": 12}
 
 
 def parts_of(text: str) -> dict[str, str]:
     return dict(part.split("=") for part in text.rpartition("RRULE:")[2].split(";"))
+
+
+def is_elapsed(rule: str) -> bool:
+    """Whether a bare rule counts elapsed time, as "every 6 hours" does, and not the wall clock."""
+    return bool(_ELAPSED.match(rule))
+
+
+def compact_time(moment: datetime) -> str:
+    """A wall time as it is, and an instant in UTC. strftime would not pad a year before 1000."""
+    wall = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+    return re.sub("[-:]", "", wall.isoformat(timespec="seconds")) + "Z" * bool(moment.tzinfo)
 
 
 def without_its_end(text: str) -> str:
@@ -46,32 +59,67 @@ def wall_times(rule: str, start: datetime) -> Iterator[datetime]:
 
 
 def occurrences(text: str, start: datetime, zone: str, count: int, after: datetime | None) -> list[datetime]:
-    found = (each for each in _starts(text, start, zone, after) if after is None or each > after)
-    return list(islice(found, count))
+    """Whole intervals before `after` are skipped, so that the cost does not depend on the distance."""
+    rule, there = text.rpartition("RRULE:")[2], load_zone(zone)
+    if is_elapsed(rule):
+        found = _elapsed_starts(parts_of(rule), start, there, after)
+    else:
+        # DTSTART has the wall time said, which differs from `start` if a clock change skipped it.
+        said = datetime.fromisoformat(text.partition("\n")[0].rpartition(":")[2].rstrip("Z"))
+        bare = _UNTIL.sub("", rule)
+        if after and after > start and "COUNT=" not in rule:
+            bare, said = _moved_on(bare, said, _earliest_wall(after, there))
+        found = _in_order(wall_times(bare, said), there)
+    if until := _UNTIL.search(rule):
+        found = takewhile(datetime.fromisoformat(until[1]).__ge__, found)
+    starts: list[datetime] = []
+    with suppress(OverflowError):  # the calendar ends with 9999
+        starts.extend(islice((each for each in found if after is None or each > after), count))
+    return starts
 
 
-def _starts(text: str, start: datetime, zone_name: str, after: datetime | None) -> Iterator[datetime]:
-    zone = load_zone(zone_name)
-    rule = text.rpartition("RRULE:")[2]
-    until = _UNTIL.search(rule)
-    last = datetime.fromisoformat(until[1]) if until else None
-    previous = None
-    # DTSTART has the wall time said, which differs from `start` if a clock change skipped it.
-    said = datetime.fromisoformat(text.partition("\n")[0].rpartition(":")[2].rstrip("Z"))
-    parts, is_elapsed = parts_of(rule), bool(_ELAPSED.match(rule))
-    said = start.replace(tzinfo=None) if is_elapsed else said
-    if after and after > start and "COUNT" not in parts and parts["FREQ"] in _STEPS:
-        # Whole intervals are skipped, so that the cost does not depend on the distance.
-        step = _STEPS[parts["FREQ"]] * int(parts.get("INTERVAL", 1))
-        said += max((after.astimezone(zone).replace(tzinfo=None) - _MARGIN - said) // step, 0) * step
-    for wall in wall_times(_UNTIL.sub("", rule), said):
-        if is_elapsed:
-            instant = spell(wall.replace(tzinfo=start.tzinfo), zone)
-        else:
-            # RFC 5545 takes a skipped time at the offset before the gap, and a repeated one the first time.
-            instant = next(iter(instants(wall, zone).values()))
-        if last and instant > last:
-            return
-        if previous is None or instant > previous:
-            previous = instant
-            yield instant
+def _elapsed_starts(parts: dict[str, str], start: datetime, zone: tzinfo, after: datetime | None) -> Iterator[datetime]:
+    step = _STEPS[parts["FREQ"]] * int(parts.get("INTERVAL", 1))
+    skipped = max((after - start) // step, 0) if after else 0
+    numbers = range(skipped, int(parts["COUNT"])) if "COUNT" in parts else counting(skipped)
+    return (spell(start + number * step, zone) for number in numbers)
+
+
+def _earliest_wall(after: datetime, zone: tzinfo) -> datetime:
+    """The first wall time that can mean a later instant. Just after a gap, that is a time in the gap."""
+    before = spell(after - _STEPS["DAILY"], zone).tzinfo
+    return min(after.astimezone(each).replace(tzinfo=None) for each in (zone, before))
+
+
+def _moved_on(rule: str, start: datetime, goal: datetime) -> tuple[str, datetime]:
+    """A rule and a later start that give the same times from `goal` on."""
+    parts = parts_of(rule)
+    frequency, interval = parts["FREQ"], int(parts.get("INTERVAL", 1))
+    if frequency in _STEPS:
+        step = _STEPS[frequency] * interval
+        return rule, start + max((goal - start) // step, 0) * step
+    months = _MONTHS[frequency] * interval
+    skipped = (((goal.year - start.year) * 12 + goal.month - start.month) // months - 1) * months
+    if skipped <= 0:
+        return rule, start
+    # The new start is the first of a month, so what the rule took from the old one is written out.
+    if parts.keys().isdisjoint(("BYDAY", "BYMONTHDAY", "BYYEARDAY")):
+        rule += f";BYMONTHDAY={start.day}"
+        rule += f";BYMONTH={start.month}" * (frequency == "YEARLY" and "BYMONTH" not in parts)
+    year, month = divmod(start.year * 12 + start.month - 1 + skipped, 12)
+    return rule, start.replace(year=year, month=month + 1, day=1)
+
+
+def _in_order(walls: Iterator[datetime], zone: tzinfo) -> Iterator[datetime]:
+    """RFC 5545 takes a repeated time the first time, and a skipped one at the offset before the gap.
+
+    That puts a skipped time among those after the gap, or on one of them.
+    """
+    waiting: list[datetime] = []
+    for wall in walls:
+        label, instant = next(iter(instants(wall, zone).items()))
+        if instant not in waiting:
+            heappush(waiting, instant)
+        while label != "later" and waiting and waiting[0] <= instant:
+            yield heappop(waiting)
+    yield from sorted(waiting)

@@ -36,12 +36,11 @@ def _meant(metazone: str, season: str, region: str | None) -> list[str]:
 @cache
 def _members() -> dict[str, list[str]]:
     """The zones of each CLDR metazone. Babel lacks CLDR's choice of the first, so the best known stands there."""
-    abbreviated = {meanings[0][0] for meanings in zones.abbreviations().values()}
-    in_windows = set(zones.windows_zones().values())
+    known = zones.best_known()
     found = defaultdict(list)
     for zone, metazone in get_global("meta_zones").items():
         if zones.is_zone(zone):
             found[str(metazone)].append(zones.current_name(zone))
     for metazone, members in found.items():
-        members.sort(key=lambda zone: (zone not in abbreviated, metazone not in zone, zone not in in_windows))
+        members.sort(key=lambda zone: (metazone not in zone, known.index(zone) if zone in known else len(known)))
     return found

@@ -169,3 +169,22 @@ def country_zones(country: str) -> list[str]:
         return []
     leading = table("policy", "zones.toml")["countries"].get(country, [])
     return list(dict.fromkeys(leading + [name for name, at in places().items() if at.country == country]))
+
+
+def iana_name(name: str, *times: datetime) -> str | None:
+    """For an offset such as UTC+05:30, a zone that keeps it all through the year after each of `times`, if any does."""
+    if not _OFFSET.fullmatch(name):
+        return name
+    offset = load_zone(name).utcoffset(None) or timedelta()
+    hours, rest = divmod(offset, timedelta(hours=1))
+    if not rest:
+        return zone_names().get(f"etc/gmt{-hours:+}")  # POSIX counts westwards
+    # Most zones differ at once, and a year's offsets are slow to list.
+    likely = (zone for zone in best_known() if times[0].astimezone(load_zone(zone)).utcoffset() == offset)
+    return next((zone for zone in likely if all(set(behaviour(zone, each)) == {offset} for each in times)), None)
+
+
+@cache
+def best_known() -> list[str]:
+    """The zones that have an abbreviation, and then those that have a Windows name."""
+    return [zone for meanings in abbreviations().values() for zone, _ in meanings] + list(windows_zones().values())

@@ -147,9 +147,9 @@ class PointJudge:
                 return True
             if self.side != "end":
                 return "DAILY" in value.rrule and day == value.start.date() + DAY
-        eve = datetime.combine(day, time(), value.start.tzinfo) - HOUR - timedelta(seconds=1)
-        found = rrules.occurrences(value.rrule, value.start, value.zone or "UTC", 70, eve)
-        return any(each.date() == day for each in found)
+        zone = value.zone or "UTC"
+        eve = zones.day_start(day, zones.load_zone(zone)) - timedelta(seconds=1)
+        return any(each.date() == day for each in rrules.occurrences(value.rrule, value.start, zone, 1, eve))
 
     def clock_claim(self, written: Written, lens: Lens, of_day: Verdict | None) -> Claim:
         day, clock, _ = written

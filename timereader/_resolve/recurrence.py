@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
-from itertools import islice, product
+from datetime import date, datetime, timedelta
+from itertools import islice, pairwise, product
 
 from timereader import parts as p
-from timereader._core import tree
+from timereader._core import rrules, tree, zones
 from timereader._core.rrules import DAYS, wall_times
 from timereader._resolve import holiday_dates, units
 from timereader._resolve.candidate import DAY, Candidate, Picks, Scene, Unresolvable, joined, without
@@ -22,6 +22,7 @@ _FREQUENCIES = {
 }
 _BY_DAY = ("DAILY", "WEEKLY", "MONTHLY", "YEARLY")
 _MAX_LISTED_TIMES = 4
+_SECOND = timedelta(seconds=1)
 
 
 @dataclass
@@ -209,6 +210,7 @@ def _candidate(
     for slot in row:
         picks = picks | slot.picks
     begin = low.replace(tzinfo=None, microsecond=0)
+    weekdays = days.by.get("BYDAY", [])
     if row:
         _add_times(days, row, is_short)
         begin = begin.replace(second=0) if is_short else begin
@@ -223,23 +225,48 @@ def _candidate(
         raise Unresolvable("no_such_date")
     walls = islice(wall_times(days.text(1), begin), 100)
     first = next((wall for wall in walls if not row or scene.at(wall) >= low.replace(microsecond=0)), None)
-    if first is None or (high and scene.at(first) >= high):
+    if first is None:
         return None
     rule = days.text(days.interval)
-    if days.frequency == "WEEKLY" and days.interval > 1 and len(days.by.get("BYDAY", ())) > 1:
-        rule += f";WKST={days.by['BYDAY'][0] if len(days.by['BYDAY']) == 2 and days.by['BYDAY'][0] == 'SA' else 'MO'}"
-    if count:
-        rule += f";COUNT={count}"
-    elif high:
-        rule += f";UNTIL={(high - timedelta(seconds=1)).astimezone(UTC):%Y%m%dT%H%M%SZ}"
-    occurrence = _first_occurrence(first, row, is_short, scene)
-    is_named = "/" in scene.zone_name
-    start = (
-        f"DTSTART;TZID={scene.zone_name}:{first:%Y%m%dT%H%M%S}"
-        if is_named
-        else f"DTSTART:{first:%Y%m%dT%H%M%S}{'Z' * (scene.zone_name == 'UTC')}"
-    )
-    return occurrence._replace(picks=picks, kind="repeat", edge=None, rrule=f"{start}\nRRULE:{rule}")
+    if days.frequency == "WEEKLY" and days.interval > 1 and len(weekdays) > 1:
+        # Where midnight moved each day on, the week moves with them.
+        rule += f";WKST={DAYS[(_week_start(weekdays, scene) + (days.by['BYDAY'] != weekdays)) % 7]}"
+        picks = picks | scene.region_note
+    start = low.replace(microsecond=0) if rrules.is_elapsed(rule) else scene.at(first)
+    if high and start >= high:
+        return None
+    occurrence = _first_occurrence(first, start, row, is_short, scene)
+    text = _ended(f"{_dtstart(rule, first, start, scene)}\nRRULE:{rule}", start, count, high, scene)
+    return occurrence._replace(picks=picks, kind="repeat", edge=None, rrule=text)
+
+
+def _week_start(weekdays: list[str], scene: Scene) -> int:
+    """The region's, unless that would cut a run of days in two, as Sunday would a weekend."""
+    numbers, usual = [DAYS.index(code) for code in weekdays], scene.week.first_day
+    is_run = all((after - before) % 7 == 1 for before, after in pairwise(numbers))
+    if set(numbers) == set(scene.week.weekend):
+        return scene.week.weekend[0]
+    return numbers[0] if is_run and usual in numbers else usual
+
+
+def _dtstart(rule: str, first: datetime, start: datetime, scene: Scene) -> str:
+    """Other software counts in the wall time of DTSTART's zone, so elapsed time is given in UTC."""
+    if rrules.is_elapsed(rule) or scene.zone_name == "UTC":
+        return f"DTSTART:{rrules.compact_time(start)}"
+    if (name := zones.iana_name(scene.zone_name, start, scene.now)) is None:
+        raise Unresolvable("unsupported")  # RFC 5545 has no way to write an offset here
+    return f"DTSTART;TZID={name}:{rrules.compact_time(first)}"
+
+
+def _ended(text: str, start: datetime, count: int | None, high: datetime | None, scene: Scene) -> str:
+    """A rule cannot have both COUNT and UNTIL, so it gets the one that comes first."""
+    counted = f"{text};COUNT={count}" if count else text
+    if high is None:
+        return counted
+    until = high - _SECOND
+    if count and rrules.occurrences(counted, start, scene.zone_name, count, None)[-1] <= until:
+        return counted
+    return f"{text};UNTIL={rrules.compact_time(until)}"
 
 
 def _can_occur(days: _Days) -> bool:
@@ -284,9 +311,10 @@ def _add_times(days: _Days, row: tuple[Slot, ...], is_short: bool) -> None:
         days.add(key, *sorted(values))
 
 
-def _first_occurrence(first: datetime, row: tuple[Slot, ...], is_short: bool, scene: Scene) -> Candidate:
+def _first_occurrence(
+    first: datetime, start: datetime, row: tuple[Slot, ...], is_short: bool, scene: Scene
+) -> Candidate:
     if is_short:
-        start = scene.at(first)
         return Candidate(start, scene.later(start, timedelta(minutes=1)), "minute", {})
     if not row:
         return scene.day(first.date())

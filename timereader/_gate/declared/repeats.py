@@ -33,9 +33,9 @@ class RecurrenceJudge(Judge):
             if rule is None:
                 raise unreadable(name, raw, _EXPECTED)
             rule.arguments, rule.is_declared = {name: raw}, call.is_by_hand
-            opening = re.match(r"\s*(DTSTART\S+)\s", text, re.IGNORECASE)
+            opening = re.search(r"DTSTART[^\n]*?:\d{8}(?:T\d{6}Z?)?", text, re.IGNORECASE)
             line = "RRULE:" + ";".join(map("=".join, rule.parts.items()))
-            self._given.append((f"{opening[1]}\n{line}" if opening else line, rule))
+            self._given.append((f"{opening[0]}\n{line}" if opening else line, rule))
         return [rule for _, rule in self._given]
 
     def judge(self) -> None:

@@ -16,6 +16,11 @@ _DATES = re.compile(r"(DTSTART|EXDATE)((?:;[A-Z-]+=(?:\"[^\"]*\"|[^;:]+))*):([\d
 _TZID = re.compile(r';TZID="?([^;"]+)', re.IGNORECASE)
 _LINE_BREAK = re.compile(r"\s*(?:\n|\\n|[ ;](?=RRULE:|EXDATE|DTSTART))\s*", re.IGNORECASE)
 _MAX_TEXT = 5000
+# dateutil takes any number, and then searches for a thirteenth month.
+_RANGES = {
+    "BYSECOND": (0, 60), "BYMINUTE": (0, 59), "BYHOUR": (0, 23), "BYDAY": (-53, 53), "BYMONTHDAY": (-31, 31),
+    "BYYEARDAY": (-366, 366), "BYWEEKNO": (-53, 53), "BYMONTH": (1, 12),
+}  # fmt: skip
 
 
 def read(field: Field, setting: Setting) -> Rule | None:
@@ -55,7 +60,7 @@ def _date(text: str, parameters: str) -> Written:
         raise ValueError(f"{text[:20]} is no date")
     if not (named := _TZID.search(parameters)):
         return written
-    if (name := zones.zone_named(named[1])) is None:
+    if (name := zones.zone_named(named[1]) or zones.zone_names().get(named[1].lower())) is None:
         raise ValueError(f"{named[1][:40]} is no zone")
     return written._replace(zone=zones.load_zone(name))
 
@@ -71,9 +76,14 @@ def _checked(rule: str) -> dict[str, str]:
         if not re.fullmatch(r"0*[1-9]\d{0,8}", parts.get(name, "1")):
             raise ValueError(f"{name} must be a whole number from 1")
     if "UNTIL" in parts:
-        _date(parts["UNTIL"], "")
+        _date(re.sub("^9999", "9996", parts["UNTIL"]), "")  # calendars write "for ever" as the end of 9999
+    for name, (least, most) in _RANGES.items():
+        numbers = [int(each) for each in re.findall(r"[+-]?\d{1,9}", parts.get(name, ""))]
+        if not all(least <= each <= most and (each or least == 0) for each in numbers):
+            raise ValueError(f"{name} must be from {least} to {most}{', and not 0' * (least < 0)}")
     try:
-        rrulestr(rule, dtstart=datetime(2000, 1, 1), ignoretz=True)
+        # Without the real start, dateutil would find that some intervals never meet their hours.
+        rrulestr(re.sub(r"INTERVAL=\d+", "INTERVAL=1", rule), dtstart=datetime(2000, 1, 1), ignoretz=True)
     except (ValueError, TypeError, OverflowError) as error:
         raise ValueError(str(error)[:80]) from None
     return parts
