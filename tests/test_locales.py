@@ -43,4 +43,5 @@ def test_catalogs_keep_the_english_placeholders(path):
 def test_every_holiday_has_a_date(name):
     for region, rule in holiday_dates.rules()[name].items():
         # A lunar festival near New Year can skip a calendar year.
-        assert any(holiday_dates.holiday_date(rule, year, region) for year in (2026, 2027)), (region, rule)
+        custom = holiday_dates.Custom(name, rule)
+        assert any(holiday_dates.dates(custom, year) for year in (2026, 2027)), (region, rule)

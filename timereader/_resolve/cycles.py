@@ -190,18 +190,28 @@ def of_named(part: p.Named, scene: Scene) -> list[Candidate]:
         return _any_season(scene)
     if name not in holiday_dates.rules():
         raise Unresolvable("unsupported")
-    rules = holiday_dates.rules_for(name, scene.locale.region)
-    found = []
-    for region, rule in rules.items():
-
-        def make(year: int, rule: str = rule, region: str = region) -> Candidate | None:
-            day = holiday_dates.holiday_date(rule, year, region)
-            return scene.day(day) if day else None
-
-        found += [each.picked("region", name, region) if len(rules) > 1 else each for each in yearly(scene, name, make)]
+    customs = holiday_dates.customs(name, scene.locale.region, scene.region, scene.today.year)
+    found = [
+        each.picked("region", name, region) if len(customs) > 1 else each
+        for region, custom in customs.items()
+        for each in _holiday(scene, custom)
+    ]
     if not found:
         raise Unresolvable("out_of_range")
     return found
+
+
+def _holiday(scene: Scene, custom: holiday_dates.Custom) -> list[Candidate]:
+    """Counted in half years, since a lunar feast can fall in both January and December."""
+
+    def half_of(day: date) -> int:
+        return 2 * day.year + (day.month > 6)
+
+    def make(half: int) -> Candidate | None:
+        held = next((each for each in holiday_dates.dates(custom, half // 2) if half_of(each.day) == half), None)
+        return scene.day(held.day)._replace(approximate=held.is_estimated) if held else None
+
+    return turns(scene, "year", custom.name, half_of, make)
 
 
 def _season(scene: Scene, name: str) -> list[Candidate]:

@@ -1,13 +1,14 @@
 """The dates of holidays, by the rules in policy/holidays/ and the `holidays` package."""
 
 import re
-import warnings
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
-from functools import cache, lru_cache
-from typing import Any
+from functools import cache, lru_cache, partial
+from typing import Any, NamedTuple
 
 from timereader._core.data import data_folder, table
 from timereader._resolve.conventions import DAY_NAMES
+from timereader._resolve.public_calendars import Held, first_days, named_days, plain_title
 
 _RULE = re.compile(
     r"(?:(?P<month>\d\d)-(?P<day>\d\d)(?: (?P<weekday>[a-z]{3}))?"
@@ -15,7 +16,16 @@ _RULE = re.compile(
     r"(?: (?P<shift>[+-]\d+))?"
 )
 ANYWHERE = "*"
-_LONGEST_HOLIDAY = timedelta(days=31)
+_LUNAR_YEAR = timedelta(days=350)
+_SIGHTING = timedelta(days=3)
+
+
+class Custom(NamedTuple):
+    """One way to date a holiday: by `rule`, unless the calendar of the `home` country has the day."""
+
+    name: str
+    rule: str | None
+    home: str | None = None
 
 
 @cache
@@ -40,62 +50,87 @@ def rules_for(name: str, region: str | None) -> dict[str, str]:
     return {where: rule for where, rule in by_region.items() if firsts[rule] == where}
 
 
-def fixed_date(rule: str) -> tuple[int, int] | None:
-    return (int(rule[:2]), int(rule[3:])) if re.fullmatch(r"\d\d-\d\d", rule) else None
+def customs(name: str, region: str | None, likely_region: str, year: int) -> dict[str, Custom]:
+    """The region's custom. With no region, or none there, each that the person may mean, by where it holds."""
+    home, by_region = region or likely_region, rules()[name]
+    own = Custom(name, by_region.get(home) or by_region.get(ANYWHERE), home)
+    if region and (own.rule or dates(own, year)):
+        return {region: own}
+    listed = {where: Custom(name, rule) for where, rule in rules_for(name, region).items()}
+
+    def nearby(custom: Custom) -> list[date]:
+        return [held.day for each in (year - 1, year, year + 1) for held in dates(custom, each)]
+
+    is_another = nearby(own) and nearby(own) not in map(nearby, listed.values())
+    return {home: own} | {where: each for where, each in listed.items() if where != home} if is_another else listed
+
+
+def fixed_date(custom: Custom, year: int) -> tuple[int, int] | None:
+    """The month and day of a holiday that has the same ones every year."""
+    found = [dates(custom, each) for each in range(year, year + 4)]
+    days = {(held.day.month, held.day.day) for each in found for held in each}
+    return days.pop() if len(days) == 1 and all(found) else None
 
 
 @lru_cache(maxsize=4096)
-def holiday_date(rule: str, year: int, region: str) -> date | None:
+def dates(custom: Custom, year: int) -> tuple[Held, ...]:
+    """The first day of each turn of the holiday that begins in the year."""
+    name, rule, home = custom
+    by_rule = _by_rule(rule, year, home) if rule else []
+    lender, is_from_package, _ = (rule or "").partition(":")
+    keeps_rule = is_from_package and home in (lender[:2], *_settings()["moves_lunar_feasts"])
+    if home is None or keeps_rule or name in _settings()["table_only"]:
+        return tuple(by_rule)
+    titles = set(map(plain_title, (name, *_settings()["titles"].get(name, ()))))
+
+    def days_in(year: int) -> list[Held]:
+        named = named_days(home, year, False).items()
+        return sorted(held for title, days in named if plain_title(title) in titles for held in days)
+
+    firsts = first_days(days_in, year)
+    # A calendar may give the name to two churches' days, or to all the days off around the one that a rule names.
+    is_unclear = len(firsts) > 1 and firsts[1].day - firsts[0].day < _LUNAR_YEAR
+    is_confirmed = not is_from_package and not set(by_rule).isdisjoint(days_in(year))
+    # Around New Year, a lunar feast may fall in this year at home and in the next by the rule.
+    is_next_door = not firsts and any(_is_beside(held.day, days_in) for held in by_rule)
+    return () if is_next_door else tuple(by_rule if is_unclear or is_confirmed or not firsts else firsts)
+
+
+def _is_beside(day: date, days_in: Callable[[int], list[Held]]) -> bool:
+    years = {(day + shift).year for shift in (-_SIGHTING, _SIGHTING)} - {day.year}
+    return any(abs(held.day - day) <= _SIGHTING for year in years for held in days_in(year))
+
+
+def _settings() -> dict[str, Any]:
+    return table("policy", "calendars.toml")
+
+
+def _by_rule(rule: str, year: int, home: str | None) -> list[Held]:
     match = _RULE.fullmatch(rule)
     if match is None:
         raise ValueError(f"policy/holidays: cannot read the rule {rule!r}")
-    if match["month"]:
-        day: date | None = date(year, int(match["month"]), int(match["day"]))
-        if day and match["weekday"]:
-            day += timedelta((DAY_NAMES.index(match["weekday"]) - day.weekday()) % 7)
-    elif match["country"]:
-        day = _from_package(match["country"], match["title"], year, bool(match["observed"]))
-    elif match["other"] in ("western_easter", "orthodox_easter"):
+    shift = timedelta(int(match["shift"] or 0))
+    years = sorted({(edge - shift).year for edge in (date(year, 1, 1), date(year, 12, 31))})
+    moved = (held._replace(day=held.day + shift) for each in years for held in _unshifted(match, each, home))
+    return [held for held in moved if held.day.year == year]
+
+
+def _unshifted(rule: re.Match[str], year: int, home: str | None) -> Sequence[Held]:
+    if rule["month"]:
+        day = date(year, int(rule["month"]), int(rule["day"]))
+        ahead = (DAY_NAMES.index(rule["weekday"]) - day.weekday()) % 7 if rule["weekday"] else 0
+        return [Held(day + timedelta(ahead))]
+    if rule["country"]:
+        return first_days(partial(_titled, rule["country"], rule["title"], bool(rule["observed"])), year)
+    other = rule["other"]
+    if other in ("western_easter", "orthodox_easter", "local_easter"):
         from dateutil import easter
 
-        day = easter.easter(year, easter.EASTER_WESTERN if match["other"][0] == "w" else easter.EASTER_ORTHODOX)
-    else:
-        day = holiday_date(next(iter(rules_for(match["other"], region).values())), year, region)
-    return day and day + timedelta(int(match["shift"] or 0))
+        is_orthodox = home in _settings()["orthodox_easter"] if other == "local_easter" else other == "orthodox_easter"
+        return [Held(easter.easter(year, easter.EASTER_ORTHODOX if is_orthodox else easter.EASTER_WESTERN))]
+    return dates(Custom(other, next(iter(rules_for(other, home).values())), home), year)
 
 
-def _calendar(country: str, year: int, **options: Any) -> dict[date, str]:
-    import holidays
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # it warns of years outside its tables, and returns nothing for them
-        try:
-            return dict(holidays.country_holidays(country, years=year, **options))
-        except NotImplementedError:
-            return {}
-
-
-@lru_cache(maxsize=256)
-def _named_days(country: str, year: int, observed: bool) -> dict[date, str]:
-    import holidays
-
-    known = holidays.country_holidays(country)
-    english = next((tag for tag in ("en_US", known.default_language) if tag in known.supported_languages), None)
-    return _calendar(country, year, language=english, observed=observed, categories=known.supported_categories)
-
-
-def _from_package(country: str, title: str, year: int, observed: bool) -> date | None:
-    """The first day of the holiday. The year may open with the end of the one before, as Hanukkah's does."""
-    named = [
-        (day, name.removesuffix(" (estimated)"))
-        for day, names in _named_days(country, year, observed).items()
-        for name in names.split("; ")
-    ]
-    days = [day for day, name in named if name == title] or [day for day, name in named if name.startswith(title)]
-    return min((day for day in days if max(days) - day < _LONGEST_HOLIDAY), default=None)
-
-
-@lru_cache(maxsize=256)
-def days_off(region: str, year: int) -> frozenset[date]:
-    """The region's public holidays, observed days included."""
-    return frozenset(_calendar(region, year))
+def _titled(country: str, title: str, observed: bool, year: int) -> list[Held]:
+    named = named_days(country, year, observed)
+    return named.get(title) or sorted(held for name, days in named.items() if name.startswith(title) for held in days)

@@ -123,10 +123,9 @@ def _add_days(days: _Days, piece: p.Part, scene: Scene) -> bool:
             if piece.day:
                 days.add("BYMONTHDAY", piece.day)
         case p.Named() if days.frequency == "YEARLY":
-            rules = (
-                holiday_dates.rules_for(piece.name, scene.locale.region) if piece.name in holiday_dates.rules() else {}
-            )
-            fixed = holiday_dates.fixed_date(next(iter(rules.values()))) if len(rules) == 1 else None
+            name, year, is_known = piece.name, scene.today.year, piece.name in holiday_dates.rules()
+            customs = holiday_dates.customs(name, scene.locale.region, scene.region, year) if is_known else {}
+            fixed = holiday_dates.fixed_date(next(iter(customs.values())), year) if len(customs) == 1 else None
             if fixed is None:
                 raise Unresolvable("unsupported")
             _add_days(days, p.Date(None, *fixed), scene)

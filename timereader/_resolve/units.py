@@ -6,8 +6,8 @@ from math import floor
 
 from timereader._core.tree import UNIT_DAYS
 from timereader._core.turn import Grain
-from timereader._resolve import holiday_dates
 from timereader._resolve.candidate import DAY, Candidate, Scene, Unresolvable
+from timereader._resolve.public_calendars import working_year
 from timereader.parts import Duration
 
 SECONDS = {"second": 1, "minute": 60, "hour": 3600}
@@ -78,7 +78,10 @@ def weekend_from(scene: Scene, day: date) -> Candidate:
 
 
 def is_business_day(scene: Scene, day: date) -> bool:
-    return day.weekday() not in scene.week.weekend and day not in holiday_dates.days_off(scene.region, day.year)
+    days_off, weekend_workdays = working_year(scene.region, day.year)
+    if day in weekend_workdays and not scene.conventions.weekend:
+        return True
+    return day.weekday() not in scene.week.weekend and day not in days_off
 
 
 def add_business_days(scene: Scene, day: date, count: int) -> date:
