@@ -24,6 +24,7 @@ class ModelReader:
     """Reads with `function(prompt, schema)`, sync or async, which returns JSON as text or as a dict.
 
     A failure, an invalid reply or a wait of more than `timeout` seconds ends in a question, and is logged.
+    With `strict` the schema keeps to what the strict structured-output modes of model APIs take.
     """
 
     function: Callable[[str, dict[str, Any]], Any]
@@ -31,6 +32,7 @@ class ModelReader:
     id: str = "model"
     version: str = "1"
     timeout: float = 30
+    strict: bool = False
     locale: ClassVar[str] = "*"
     kind: ClassVar[Literal["model"]] = "model"
 
@@ -40,14 +42,16 @@ class ModelReader:
         is_number = isinstance(self.timeout, int | float) and not isinstance(self.timeout, bool)
         if not is_number or not 0 < self.timeout < math.inf:
             raise ValueError(f"timeout must be a number of seconds above 0, not {self.timeout!r}")
+        if not isinstance(self.strict, bool):
+            raise ValueError(f"strict must be True or False, not {self.strict!r:.40}")
 
     def read(self, text: str, locale: str) -> list[Reading]:
         if not has_words(text):
             return []
-        prompt = prompt_for(text, locale)
+        prompt = prompt_for(text, locale, self.strict)
 
         def ask() -> object:
-            reply = self.function(prompt, reply_schema())
+            reply = self.function(prompt, reply_schema(self.strict))
             return asyncio.run(self._in_time(reply)) if inspect.isawaitable(reply) else reply
 
         try:
@@ -58,12 +62,12 @@ class ModelReader:
     async def aread(self, text: str, locale: str) -> list[Reading]:
         if not has_words(text):
             return []
-        prompt = prompt_for(text, locale)
+        prompt = prompt_for(text, locale, self.strict)
 
         async def ask() -> object:
             if inspect.iscoroutinefunction(self.function):
-                return await self.function(prompt, reply_schema())
-            reply = await asyncio.wrap_future(_in_a_thread(lambda: self.function(prompt, reply_schema())))
+                return await self.function(prompt, reply_schema(self.strict))
+            reply = await asyncio.wrap_future(_in_a_thread(lambda: self.function(prompt, reply_schema(self.strict))))
             return await reply if inspect.isawaitable(reply) else reply
 
         try:
