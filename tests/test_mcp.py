@@ -26,6 +26,7 @@ ENV = {**os.environ, "TZ": "Pacific/Auckland", "TIMEREADER_MCP_KEY": ""}
 BOOKING = {"text": "book it for 3/4 at 7", "now": "2026-06-10T14:00:00Z", "policy": "booking"}
 REPLIES = ["Berlin", "April", "pm"]
 SETTLED = "2027-04-03T19:00:00+02:00"
+MARCH, APRIL = "Thu, Mar 4, 2027 (UTC)", "Sat, Apr 3, 2027 (UTC)"
 PROTOCOLS = {"legacy": "2025-11-25", "auto": "2026-07-28"}
 protocols = pytest.mark.parametrize("mode", PROTOCOLS)
 
@@ -288,3 +289,54 @@ def test_without_the_sdk_only_this_command_fails():
     assert (
         serve.stderr == "Error: the MCP server needs the mcp extra: run pip install '.[mcp]' in timereader's folder\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("protocol", "options"),
+    [
+        ("2025-06-18", {"enum": ["1", "2"], "enumNames": [MARCH, APRIL]}),
+        ("2025-11-25", {"oneOf": [{"const": "1", "title": MARCH}, {"const": "2", "title": APRIL}]}),
+    ],
+)
+def test_a_forms_choices_are_spelled_as_the_protocol_has_them(protocol, options):
+    """The SDK's client cannot be held to an old protocol, so this one speaks JSON-RPC itself."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([sys.executable, *COMMAND], env=ENV, **pipes) as process:
+
+        def send(**message):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline()) if "id" in message else None
+
+        client = {"capabilities": {"elicitation": {}}, "clientInfo": {"name": "test", "version": "1"}}
+        send(id=1, method="initialize", params={"protocolVersion": protocol, **client})
+        send(method="notifications/initialized")
+        arguments = BOOKING | {"text": "book it for 3/4", "zone": "UTC"}
+        form = send(id=2, method="tools/call", params={"name": "read_time", "arguments": arguments})
+        done = send(id=form["id"], result={"action": "accept", "content": {"choice": "2"}})
+    choice = form["params"]["requestedSchema"]["properties"]["choice"]
+    assert choice == {"type": "string", "title": choice["title"], **options}
+    assert start(done["result"]["structuredContent"]) == "2027-04-03T00:00:00Z"
+
+
+def test_a_result_stays_small_and_says_what_it_lacks(url):
+    async def scenario(client):
+        async def read(text):
+            turn = await call(client, "read_time", text=text, zone="UTC", now=BOOKING["now"])
+            assert len(json.dumps(turn, ensure_ascii=False, separators=(",", ":"))) <= 16_000
+            return turn
+
+        many = await read("3/4 at 7 ok\n" * 200)
+        assert many["mentions"][0]["candidates"] and not many["mentions"][1]["candidates"]
+        kept = len(many["mentions"])
+        assert f"the last {200 - kept} mentions" in many["trimmed"] and f"character {12 * kept} " in many["trimmed"]
+        after = await call(client, "answer_time", resume_token=many["resume_token"], reply="April")
+        assert after["answers"][0]["about"] == "date_order"
+
+        settled = await read("Ship it tomorrow. " * 40)
+        assert len(settled["mentions"]) == 40 and "mentions" not in settled["trimmed"]
+        assert "trimmed" not in await read("3/4 at 7")
+
+        endless = await read(" ".join(f"{n % 12 + 1}:{n * n % 59:02} to {n * 7919 % 10007}" for n in range(5000)))
+        assert "resume_token" not in endless and "only the sentence" in endless["next_step"]
+
+    run(url, scenario)

@@ -14,6 +14,7 @@ from timereader._core.turn import Ask, Turn
 Stop = Literal["declined", "cancelled"]
 # From this version on a server cannot call the client. It returns its question, and is called again.
 _FIRST_STATELESS_PROTOCOL = "2026-07-28"
+_FIRST_TITLED_OPTIONS = "2025-11-25"
 # The SDK's client gives up after ten rounds.
 _MAX_QUESTIONS = 8
 _KEY = "time"
@@ -51,7 +52,7 @@ async def ask_through(
         turn = latest_turn(chat)
         if not (turn.ask and wants(turn.ask) and count < _MAX_QUESTIONS and _has_forms(context)):
             return Asked(chat, turn)
-        form, count = _form(turn.ask), count + 1
+        form, count = _form(turn.ask, context.protocol_version or ""), count + 1
         if is_stateless:
             requests = {_KEY: ElicitRequest(params=form)}
             return InputRequiredResult(input_requests={**requests}, request_state=f"{count} {chat.dumps()}")
@@ -73,13 +74,15 @@ def _has_forms(context: Context[Any, Any]) -> bool:
     return offered is not None and (offered.form is not None or offered.url is None)
 
 
-def _form(ask: Ask) -> ElicitRequestFormParams:
+def _form(ask: Ask, protocol: str) -> ElicitRequestFormParams:
     """A form is flat, so "a choice or your own words" takes two fields. Their titles need no translation."""
     schema: dict[str, Any] = {"type": "object"}
     if ask.choices:
-        options = [{"const": choice.id, "title": choice.label} for choice in ask.choices]
+        options: dict[str, object] = {"oneOf": [{"const": each.id, "title": each.label} for each in ask.choices]}
+        if protocol < _FIRST_TITLED_OPTIONS:
+            options = {"enum": [each.id for each in ask.choices], "enumNames": [each.label for each in ask.choices]}
         schema["properties"] = {
-            "choice": {"type": "string", "title": ask.question, "oneOf": options},
+            "choice": {"type": "string", "title": ask.question, **options},
             "answer": {"type": "string", "title": "…"},
         }
     else:

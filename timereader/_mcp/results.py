@@ -1,6 +1,5 @@
 """What the tools return."""
 
-import json
 from datetime import datetime
 from typing import Literal
 
@@ -9,6 +8,7 @@ from mcp.types import CallToolResult, TextContent
 from timereader._core.turn import Ask, Clock, Record, Turn, ZoneSource
 from timereader._mcp.asking import Asked, Stop
 from timereader._mcp.tokens import Tokens
+from timereader._mcp.trimming import as_text, trimmed
 
 _ASK = (
     "The time is not settled, so do not guess it. Put ask.question and its choices to the person, "
@@ -18,13 +18,20 @@ _STOPPED = (
     "The person did not answer, so the time is not settled. Do not guess it. "
     "If they answer later, call answer_time with their reply and resume_token."
 )
+_TOO_LONG = (
+    "The time is not settled, so do not guess it. This text holds too much to go on with: "
+    "call read_time again with only the sentence that you need."
+)
+# A model has to copy the token without a slip.
+_MAX_TOKEN = 4000
 _NO_ZONE = "The person's time zone is unknown, so do not assume one. Once they tell you, call again with its IANA name."
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 class TimeResult(Turn):
-    """A turn. The last three fields are there only while a question is open."""
+    """A turn. `trimmed` says what a long one lacks. The last three fields are there only while a question is open."""
 
+    trimmed: str | None = None
     resume_token: str | None = None
     next_step: str | None = None
     elicitation: Stop | None = None
@@ -46,10 +53,12 @@ class CurrentTime(Record):
 def turn_result(asked: Asked, tokens: Tokens) -> CallToolResult:
     fields = asked.turn.model_dump(mode="json")
     if asked.turn.ask:
-        fields |= {"resume_token": tokens.issue(asked.chat), "next_step": _STOPPED if asked.stop else _ASK}
+        token = tokens.issue(asked.chat)
+        onward = {"resume_token": token, "next_step": _STOPPED if asked.stop else _ASK}
+        fields |= onward if len(token) <= _MAX_TOKEN else {"next_step": _TOO_LONG}
         fields |= {"elicitation": asked.stop} if asked.stop else {}
-    text = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
-    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=fields)
+    fields = trimmed(fields)
+    return CallToolResult(content=[TextContent(type="text", text=as_text(fields))], structured_content=fields)
 
 
 def time_there(clock: Clock, source: ZoneSource) -> CurrentTime:

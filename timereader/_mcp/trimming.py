@@ -1,0 +1,39 @@
+"""Keeping a turn small enough for a model's context."""
+
+import json
+from typing import Any
+
+_MAX_RESULT = 16_000
+_MAX_CANDIDATES = 8
+_MAX_ANSWERS = 3
+_MAX_QUOTE = 200
+_LESS_DETAIL = "Candidates, removed times, early answers and the ends of long quotes are left out, for length."
+_FEWER_MENTIONS = "So are the last {count} mentions: for those, call read_time with the text from character {start} on."
+
+
+def as_text(fields: object) -> str:
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+
+
+def trimmed(fields: dict[str, Any]) -> dict[str, Any]:
+    """Detail goes first and then the last mentions, and `trimmed` says so."""
+    if len(as_text(fields)) <= _MAX_RESULT:
+        return fields
+    asked = fields["ask"] and fields["ask"]["mention"]
+    mentions = [_brief(each, is_asked=index == asked) for index, each in enumerate(fields["mentions"])]
+    brief = fields | {"mentions": mentions, "answers": fields["answers"][-_MAX_ANSWERS:], "trimmed": _LESS_DETAIL}
+    kept = len(mentions)
+    while kept and len(as_text(brief)) > _MAX_RESULT:
+        kept -= 1
+        cut = _FEWER_MENTIONS.format(count=len(mentions) - kept, start=mentions[kept]["span"][0])
+        brief |= {"mentions": mentions[:kept], "trimmed": f"{_LESS_DETAIL} {cut}"}
+    return brief
+
+
+def _brief(mention: dict[str, Any], is_asked: bool) -> dict[str, Any]:
+    quote = mention["quote"]
+    return mention | {
+        "quote": quote if len(quote) <= _MAX_QUOTE else quote[:_MAX_QUOTE] + "…",
+        "candidates": mention["candidates"][: _MAX_CANDIDATES * is_asked],
+        "assumed": [each | {"removed": []} for each in mention["assumed"]],
+    }
