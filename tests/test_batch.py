@@ -176,3 +176,39 @@ def test_annotate_takes_a_policy():
     given = lines({"text": "I left yesterday", "timestamp": "2023-05-08 01:00"})
     assert run(given, "annotate", *ZONE)[0][0]["annotated"] == "I left yesterday [2023-05-07]"
     assert run(given, "annotate", *ZONE, "--policy", "careful")[0][0]["annotated"] == "I left yesterday"
+
+
+@pytest.mark.parametrize("command", [COMMAND, [*COMMAND[:3], "read", "--batch", *ZONE]], ids=["annotate", "read"])
+@pytest.mark.parametrize("by_name", [True, False])
+def test_the_output_cannot_be_the_input(tmp_path, command, by_name):
+    path = tmp_path / "memories.jsonl"
+    path.write_text(lines(GOOD), encoding="utf-8")
+    with path.open("rb") as source, path.open("ab") as out:
+        done = subprocess.run([*command, *[str(path)] * by_name], stdin=source, stdout=out, stderr=-1, timeout=60)
+    assert (done.returncode, b"are one file" in done.stderr) == (2, True)
+    assert path.read_text(encoding="utf-8") == lines(GOOD)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("command", [COMMAND, [*COMMAND, "-j", "2"], [*COMMAND[:3], "read", "tomorrow"]])
+def test_a_full_disk_is_one_line_of_error(command):
+    with open("/dev/full", "wb") as out:
+        done = subprocess.run(command, input=lines(GOOD).encode(), stdout=out, stderr=subprocess.PIPE)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert b"No space left on device" in done.stderr
+
+
+NUMBERS = '"kept": [1e400, {"tiny": -1E-400}, 0.12345678901234567890123, 1e99999999999999999999999, 2.5]'
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_number_that_no_float_holds_is_kept_as_it_came(jobs):
+    line = f"{{{NUMBERS}, {json.dumps(GOOD)[1:]}"
+    output = CliRunner().invoke(main, ["annotate", *ZONE, "-j", jobs], input=line).stdout
+    assert NUMBERS in output and json.loads(output)["annotated"] == DATED
+
+
+@pytest.mark.parametrize("spell", [str, json.dumps])
+def test_check_prints_such_a_number_as_it_came(spell):
+    request = f'{{"messages": [], "call": {{"name": "add", "arguments": {spell(f"{{{NUMBERS}}}")}}}}}'
+    assert CliRunner().invoke(main, ["check"], input=request).stdout.count(NUMBERS) == 2

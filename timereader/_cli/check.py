@@ -1,8 +1,8 @@
 """`timereader check`: one history and one call in, one decision out."""
 
-import json
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -10,6 +10,7 @@ import click
 from timereader._chat import conversation
 from timereader._chat.auditing import audited
 from timereader._chat.history import Event, events_of
+from timereader._cli import exact_json
 from timereader._cli.json_lines import MAX_LINE
 from timereader._cli.logs import logged, tool_of
 from timereader._cli.options import log_options
@@ -38,9 +39,19 @@ def check(now: str | None, **defaults: Any) -> None:
     conversation.advance(chat, audited(*conversation.inside(chat), history, line.tools))
     name = call.tool or "tool"
     tool = line.tools.get(name) or _inline_tool(name, record.get("call"))
-    arguments = call.content if isinstance(call.content, str | dict) else json.dumps(call.content)
+    arguments = _arguments(call.content)
     decision = conversation.check(chat, tool, arguments, sent or (chat.turn.clock.now if chat.turn else None))
-    click.echo(json.dumps(decision.model_dump(), default=lambda time: time.isoformat()))
+    fields = exact_json.respelled(decision.model_dump(), {"proposed": arguments, "arguments": arguments})
+    click.echo(exact_json.dumps(fields, default=lambda time: time.isoformat()))
+
+
+def _arguments(content: object) -> str | dict[str, Any]:
+    """JSON text is read here, so that its numbers are printed as they came. The gate refuses what is no object."""
+    if isinstance(content, str):
+        with suppress(ValueError, RecursionError):
+            if isinstance(fields := exact_json.loads(content), dict):
+                return fields
+    return content if isinstance(content, str | dict) else exact_json.dumps(content)
 
 
 def _request() -> dict[str, Any]:
@@ -48,7 +59,7 @@ def _request() -> dict[str, Any]:
     if len(given) > MAX_LINE:
         raise ValueError(f"standard input is longer than {MAX_LINE:,} bytes")
     try:
-        record = json.loads(given)
+        record = exact_json.loads(given)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"standard input must be one JSON object ({error})") from None
     record = {"messages": record} if isinstance(record, list) else record

@@ -8,6 +8,8 @@ from typing import IO, Any
 
 import click
 
+from timereader._cli import exact_json
+
 MAX_LINE = 4_000_000
 _ENCODINGS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
@@ -42,7 +44,7 @@ def value_on(line: str) -> object:
         if "\0" in line:
             raise UnicodeError
         line.encode()
-        return json.loads(line.removesuffix(","), strict=False)
+        return exact_json.loads(line.removesuffix(","), strict=False)
     except UnicodeError:
         raise ValueError("it is not UTF-8 text; save the file as UTF-8") from None
     except json.JSONDecodeError as error:

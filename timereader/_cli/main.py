@@ -1,6 +1,7 @@
 """The `timereader` command."""
 
 import json
+import os
 import sys
 from typing import Any
 
@@ -22,6 +23,19 @@ class _Commands(click.Group):
             return super().invoke(context)
         except ValueError as error:
             raise click.UsageError(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            _drop_unwritten_output()
+            raise click.ClickException(f"stopped, and the output is incomplete: {error}") from None
+
+
+def _drop_unwritten_output() -> None:
+    """On a full disk, Python's own flush at exit would fail again, and print that."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

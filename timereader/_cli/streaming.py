@@ -1,14 +1,16 @@
 """Running a job over JSON Lines: in input order, in constant memory, and with a bad line costing no other."""
 
-import json
+import os
 import signal
+import stat
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import click
 
+from timereader._cli import exact_json
 from timereader._cli.json_lines import lines_of, object_on, opened
 from timereader._cli.progress import Progress, counted
 
@@ -29,6 +31,8 @@ class Result(NamedTuple):
 def stream(path: str, job: Job, jobs: int) -> None:
     """Writes each record with the job's fields added. Exits with 1 if any line was bad."""
     with opened(path) as source:
+        if _is_the_output(source):
+            raise ValueError("the input and the output are one file; write to another")
         lines = lines_of(source)
         results = (_result(job, *line) for line in lines) if jobs == 1 else _in_processes(job, lines, jobs)
         bad = _write(results)
@@ -38,12 +42,21 @@ def stream(path: str, job: Job, jobs: int) -> None:
         )
 
 
+def _is_the_output(source: IO[bytes]) -> bool:
+    """A terminal may be both, but a file that is appended to would be read without end."""
+    try:
+        given, out = os.fstat(source.fileno()), os.fstat(sys.stdout.fileno())
+    except OSError:
+        return False  # a stream in memory
+    return stat.S_ISREG(given.st_mode) and os.path.samestat(given, out)
+
+
 def _result(job: Job, number: int, line: str) -> Result:
     try:
         record = object_on(line)
         added, warning = job(record)
         # Half an emoji, as cut texts end in, goes out as the JSON escape that it came in.
-        output = json.dumps(record | added, ensure_ascii=False).encode(errors="backslashreplace")
+        output = exact_json.dumps(record | added, ensure_ascii=False).encode(errors="backslashreplace")
     except Exception as error:
         return Result(number, None, str(error) if isinstance(error, ValueError) else repr(error))
     return Result(number, output + b"\n", warning)
