@@ -2,6 +2,8 @@
 
 import re
 from datetime import timedelta
+from decimal import Decimal
+from math import ceil
 
 UNITS = {
     "w": timedelta(weeks=1), "d": timedelta(days=1), "h": timedelta(hours=1), "m": timedelta(minutes=1),
@@ -40,3 +42,25 @@ def bounds_of(iso: str) -> tuple[timedelta, timedelta]:
     years, months = divmod(min(months_in(iso), 12 * 900), 12)
     least, most = 365 * years + max(30 * months - 2, 0), 366 * years + 31 * months
     return rest + timedelta(days=least), rest + timedelta(days=most)
+
+
+def rfc3339_length(iso: str) -> str:
+    """As JSON Schema's `duration` format has it: no unit skipped, weeks only alone, and no fractions."""
+    match = ISO_LENGTH.fullmatch(iso)
+    assert match
+    years, months, weeks, days, hours, minutes, seconds = (Decimal(each or 0) for each in match.groups())
+    if re.fullmatch(r"P\d+W", iso):
+        return iso
+    months += years % 1 * 12
+    days += weeks * 7 + months % 1 * 30
+    hours += days % 1 * 24
+    minutes += hours % 1 * 60
+    seconds += minutes % 1 * 60
+    day = _unbroken({"Y": int(years), "M": int(months), "D": int(days)})
+    time = _unbroken({"H": int(hours), "M": int(minutes), "S": ceil(seconds)})
+    return f"P{day}{'T' * bool(time)}{time}" if day or time else "PT0S"
+
+
+def _unbroken(amounts: dict[str, int]) -> str:
+    """From the first unit that has an amount to the last."""
+    return re.sub(r"^(?:0\D)+|(?<=\D)(?:0\D)+$", "", "".join(f"{amount}{unit}" for unit, amount in amounts.items()))

@@ -1,10 +1,12 @@
 """The public record of one turn."""
 
+import json
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Literal, ParamSpec, TypeVar
 
 from pydantic import BaseModel, ConfigDict
+from pydantic_core import PydanticSerializationError
 
 Grain = Literal["second", "minute", "hour", "day", "week", "month", "quarter", "year"]
 CLOCK_GRAINS = ("second", "minute", "hour")
@@ -17,6 +19,16 @@ _Made = TypeVar("_Made", bound=BaseModel)
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def model_dump_json(self, *, indent: int | None = None, **options: Any) -> str:
+        """Half a surrogate pair, as a cut text ends in, is written as its JSON escape. pydantic alone refuses it."""
+        try:
+            return super().model_dump_json(indent=indent, **options)
+        except PydanticSerializationError:
+            is_ascii, separators = options.pop("ensure_ascii", False), (",", ":" if indent is None else ": ")
+            fields = self.model_dump(mode="json", **options)
+            text = json.dumps(fields, ensure_ascii=is_ascii, indent=indent, separators=separators)
+            return text.encode(errors="backslashreplace").decode()
 
 
 def unchecked(model: Callable[_Fields, _Made]) -> Callable[_Fields, _Made]:

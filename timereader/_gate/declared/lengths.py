@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import timedelta
 
-from timereader._core.lengths import AMOUNT, ISO_LENGTH, LONGEST, SHORT_LENGTH, UNITS, elapsed, total
+from timereader._core.lengths import AMOUNT, ISO_LENGTH, LONGEST, SHORT_LENGTH, UNITS, elapsed, rfc3339_length, total
 from timereader._core.turn import Value
 from timereader._gate.decision import Change, Fit
 from timereader._gate.declared.call import Call, Judge, Unsettled, unlent, unreadable
@@ -152,14 +152,14 @@ def _send_duration(
     if not isinstance(length, timedelta):
         if form.spelling != "iso" or call.tool.longest:
             raise Refuse("misfit", f"{length} has no fixed length. Ask the person for it in days or weeks.")
-        written = length or ""
+        written = rfc3339_length(length) if length else ""
     else:
         sent = _rounded_up(length, _step(form))
         written = _written(sent, form)
         if isinstance(raw, float) and _read(call, form, raw) == [length]:
             sent, written = length, raw  # the model's 1.5 hours: the tool's schema decides whether it takes fractions
         elif form.spelling == "iso" and own is None and wanted and wanted.value.duration:
-            sent, written = length, wanted.value.duration
+            written = rfc3339_length(wanted.value.duration)
         call.facts.check_length(sent)
         if sent != length and wanted and own is None:
             call.check_widening({form.name: written}, wanted)
