@@ -81,3 +81,28 @@ def test_the_work_on_a_schema_grows_with_its_size_and_no_faster(monkeypatch):
     tool = Tool.from_schema("report", {"properties": {name: {"format": "date"} for name in names}})
     assert [form.names for form in tool.times] == list(zip(names[::2], names[1::2], strict=True))
     assert len(looked) < 10 * len(names)
+
+
+def test_a_length_of_centuries_is_held_against_what_was_said():
+    tool, arguments = Tool.from_schema("wait", {}), {"duration": "P9999999999Y"}
+    assert decided("for 10 minutes", tool, arguments).unchecked == ("duration",)
+    assert decided("for 2 days", tool, arguments).code == "conflict"
+
+
+@pytest.mark.parametrize(("until", "action"), [("90000131", "run"), ("90000331", "refuse")])
+def test_a_rules_end_is_checked_past_the_last_year_of_now(until, action):
+    chat, now = Conversation(zone="UTC", policy="booking"), "8999-12-31T12:00:00Z"
+    chat.read("every Monday until January 31", now=now)
+    arguments = {"recurrence": f"FREQ=WEEKLY;BYDAY=MO;UNTIL={until}"}
+    assert check(chat, Tool.from_schema("add", {}), arguments, now=now).action == action
+
+
+def test_a_question_about_a_time_before_standard_time_can_be_saved():
+    chat = Conversation(zone="America/New_York")
+    chat.read("book it for tomorrow", now=NOW)
+    for action in ("refuse", "ask"):
+        assert check(chat, Tool.from_schema("book", {}), {"date": "1850-01-01"}, now=NOW).action == action
+    resumed = Conversation.loads(chat.dumps())
+    assert resumed.turn == chat.turn
+    resumed.answer("yes")
+    assert check(resumed, Tool.from_schema("book", {}), {"date": "1850-01-01"}, now=NOW).action == "run"

@@ -14,7 +14,7 @@ from timereader._core.errors import describe
 from timereader._core.instant import parse_instant
 from timereader._core.limits import MAX_MENTIONS, MAX_SAVED_STATE
 from timereader._core.turn import CLOCK_GRAINS, Value
-from timereader._core.zones import is_zone
+from timereader._core.zones import is_zone, spellable
 from timereader._ledger.ears import Moment
 from timereader._ledger.entries import Entry, Facet, Ledger
 from timereader._ledger.person import Hearing
@@ -58,7 +58,7 @@ def dump(settings: Settings, state: State) -> str:
     # json escapes the lone surrogates that a person's text can hold; pydantic's own writer refuses them.
     fields = _adapter().dump_python(saved)
     fields["state"]["ledger"] = _without_defaults(fields["state"]["ledger"])
-    text = json.dumps(fields, default=lambda time: time.isoformat(), separators=(",", ":"))
+    text = json.dumps(fields, default=lambda time: spellable(time).isoformat(), separators=(",", ":"))
     if len(text) > MAX_SAVED_STATE:
         raise ValueError(f"the state has {len(text):,} characters; the limit is {MAX_SAVED_STATE:,}")
     return text

@@ -100,6 +100,12 @@ def spell(instant: datetime, zone: tzinfo) -> datetime:
     return instant.astimezone(fixed(instant.astimezone(zone).utcoffset()))
 
 
+def spellable(instant: datetime) -> datetime:
+    """In UTC where the offset has seconds, as old local mean times do: RFC 3339 cannot spell those."""
+    offset = instant.utcoffset()
+    return instant.astimezone(UTC) if offset and offset.seconds % 60 else instant
+
+
 @lru_cache(maxsize=1024)
 def instants(wall: datetime, zone: tzinfo) -> Mapping[str, datetime]:
     """What a wall time means: one instant, or two where a clock change skipped or repeated it."""

@@ -40,7 +40,9 @@ def length_claim(path: str, sent: list[Bounds], purpose: str | None, is_of_windo
 
     def slips(entry: Entry, shape: Shape) -> bool:
         said = bounds_of(shape.value.duration or "")[0]
-        return any(low == said * unit or low * unit == said for low, _ in sent for unit in _UNIT_SLIPS)
+        # Centuries times an hour's seconds would overflow a timedelta.
+        pairs = (sorted((low, said)) for low, _ in sent)
+        return any(short and long / short in _UNIT_SLIPS for short, long in pairs)
 
     def binds(entry: Entry) -> bool:
         """A reminder's minutes are not the meeting's, nor is a trip's week the length of a call."""

@@ -140,7 +140,7 @@ def _days(parts: dict[str, str], start: date) -> dict[str, object]:
 
 def _ends_alike(rule: Rule, value: Value, said: dict[str, str]) -> bool:
     """Whether a COUNT or an UNTIL, however it is spelled, stops at the person's last occurrence."""
-    assert value.rrule and value.zone
+    assert value.rrule and value.start and value.zone
     sent = {key: rule.parts[key] for key in ("COUNT", "UNTIL") if key in rule.parts}
     if not said.keys() & {"COUNT", "UNTIL"}:
         return not (sent and rule.is_declared)
@@ -156,5 +156,5 @@ def _ends_alike(rule: Rule, value: Value, said: dict[str, str]) -> bool:
         return False
     clock = time.max if written.clock is None else written.clock
     until = datetime.combine(written.day, clock, written.zone or zones.load_zone(value.zone))
-    following = value.model_copy(update={"rrule": rrules.without_its_end(value.rrule)}).occurrences(1, own[-1])
+    following = rrules.occurrences(rrules.without_its_end(value.rrule), value.start, value.zone, 1, own[-1])
     return own[-1] <= until and all(until < each for each in following)

@@ -59,16 +59,11 @@ class Candidate(NamedTuple):
 
     def value(self, zone: str | None) -> Value:
         return new_value(
-            kind=self.kind, start=_spellable(self.start), end=_spellable(self.end), grain=self.grain,
+            kind=self.kind, start=self.start and zones.spellable(self.start),
+            end=self.end and zones.spellable(self.end), grain=self.grain,
             duration=self.duration, rrule=self.rrule, approximate=self.approximate,
             zone=None if self.kind == "duration" else self.zone or zone,
         )  # fmt: skip
-
-
-def _spellable(instant: datetime | None) -> datetime | None:
-    """In UTC where the offset has seconds, as old local mean times do: RFC 3339 cannot spell those."""
-    offset = instant and instant.utcoffset()
-    return instant.astimezone(zones.fixed(None)) if instant and offset and offset.seconds % 60 else instant
 
 
 def joined(one: Picks, other: Picks) -> Picks | None:

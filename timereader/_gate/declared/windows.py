@@ -5,6 +5,7 @@ from datetime import UTC, timedelta, tzinfo
 from typing import Any, NamedTuple, cast
 
 from timereader._core import zones
+from timereader._core.rrules import occurrences
 from timereader._gate.decision import Change, Fit
 from timereader._gate.declared import spelling
 from timereader._gate.declared.call import Call, Judge, Unsettled, unlent, unreadable
@@ -155,8 +156,9 @@ class WindowJudge(Judge):
         if value.kind != "repeat" or not value.start or not value.end:
             return wanted
         start, length = value.start, value.end - value.start
-        if given.start and 1000 < given.start.year < 8999 and not self.call.takes(Recurrence):
-            start = next(iter(value.occurrences(1, max(given.start, start) - length)), start)
+        if given.start and value.rrule and value.zone and not self.call.takes(Recurrence):
+            after = max(given.start, start) - length
+            start = next(iter(occurrences(value.rrule, start, value.zone, 1, after)), start)
         return wanted._replace(
             value=value.model_copy(update={"kind": "point", "start": start, "end": start + length, "rrule": None})
         )
