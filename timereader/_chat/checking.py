@@ -25,6 +25,7 @@ from timereader._guard.clock import read_now, turn_clock
 from timereader._ledger import updates
 from timereader._ledger.ears import as_candidate
 from timereader._ledger.entries import Use
+from timereader._proof.calls import times_run
 from timereader._schema.tool import Tool, forms_of, limits_of, verb_for
 from timereader._settle.outcome import Said
 
@@ -59,12 +60,20 @@ def checked(
         present = moment if source == "app" or clock.now_source == "default" else clock.now
         after, decision, dispute = _decided(settings, state, tool, clock, (moment, present), record)
     if not log_only:
-        return Checked(after, decision, dispute)
+        return Checked(_having_run(after, tool, decision.arguments, moment), decision, dispute)
     untouched = Decision(
         action="run", arguments=deepcopy(proposed or {}), would=decision, turn=decision.turn,
         unchecked=decision.unchecked, **record,
     )  # fmt: skip
-    return Checked(replace(state, ledger=after.ledger) if decision.action == "run" else state, untouched, dispute)
+    state = replace(state, ledger=after.ledger) if decision.action == "run" else state
+    return Checked(_having_run(state, tool, proposed, moment), untouched, dispute)
+
+
+def _having_run(state: State, tool: Tool, arguments: dict[str, Any] | None, now: datetime) -> State:
+    if not (arguments and state.message and (forms_of(tool) or tool.schema is not None)):
+        return state
+    clock = turn_clock(now, "app", state.message.clock.zone, None, None)
+    return replace(state, ledger=updates.with_ran(state.ledger, times_run(state.ledger, tool, arguments, clock)))
 
 
 def _decided(

@@ -11,6 +11,7 @@ from timereader._chat.checking import checked
 from timereader._chat.evaluation import evaluate
 from timereader._chat.history import events_of
 from timereader._chat.messages import Result, Steps, lone_turn, with_message
+from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.state import State
 from timereader._chat.turns import heard, replayed
@@ -22,6 +23,7 @@ from timereader._gate.decision import Decision
 from timereader._guard.clock import app_zone, read_now, turn_clock, ui_window
 from timereader._ledger.ears import Moment
 from timereader._ledger.entries import Time, shown
+from timereader._proof.findings import Finding
 from timereader._read.port import run_reader, run_reader_async
 from timereader._read.selection import ReaderChoice
 from timereader._schema.tool import Tool
@@ -153,6 +155,15 @@ class Conversation:
         """`answer`, for a reader that awaits a model."""
         refuse_unknown(unknown)
         return await advance_async(self, answered(self._settings, self._state, reply, now))
+
+    def proofread(self, reply: str, now: Instant | None = None, **unknown: Never) -> list[Finding]:
+        """The slips in the times of an assistant's reply. It changes no state, and calls no model.
+
+        `now` is when the reply is sent; by default, when the person's latest message was.
+        """
+        refuse_unknown(unknown)
+        check_text(reply, "reply")
+        return proofread(self._settings, self._state, reply, None if now is None else read_now(now)[0])
 
     def dumps(self) -> str:
         """The conversation as versioned JSON text, open question included."""

@@ -1,11 +1,11 @@
 """The ledger's data. It is never changed in place: hearing a turn makes a new one."""
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
-from pydantic import AwareDatetime, ConfigDict
+from pydantic import AwareDatetime, ConfigDict, Field
 
 from timereader._core import zones
 from timereader._core.turn import Record, Value
@@ -163,11 +163,30 @@ class Dropped:
 
 
 @dataclass(frozen=True)
+class Ran:
+    """One time of a call that acted, as it was sent. `offset` is in minutes from UTC, and None for a wall time.
+
+    Entries from `next_id` on were heard after the call. With neither day nor clock, it stands for times not kept.
+    """
+
+    __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
+
+    tool: str
+    turn: int
+    next_id: int
+    day: date | None = None
+    clock: time | None = None
+    offset: Annotated[int, Field(gt=-1440, lt=1440)] | None = None
+    purpose: str | None = None
+
+
+@dataclass(frozen=True)
 class Ledger:
     """`topic` is the turn in which the person last changed the subject, and `free` the last in which they left a
     time to the model. `places` are the zones of places that were named. `refused`, `denied` and `approved` are
     digests of times sent: those that the gate turned back, and those that the person then said no or yes to.
     `looking` is the digest of the latest call that only read, without its times; with its result it becomes `looked`.
+    `ran` is what the latest calls that acted were sent, for the reply to be held against.
     """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
@@ -185,6 +204,7 @@ class Ledger:
     approved: tuple[str, ...] = ()
     looking: str | None = None
     looked: str | None = None
+    ran: tuple[Ran, ...] = ()
 
     def changed(self, changes: dict[int, Entry]) -> "Ledger":
         """With the entries of those ids exchanged."""

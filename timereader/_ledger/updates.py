@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from timereader._core.turn import Clock, Value
 from timereader._ledger.ears import Ears, facets_of, with_outcome
-from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Use
+from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Ran, Use
 from timereader._ledger.eviction import with_entries, without_twins
 from timereader._settle.outcome import Outcome, Said
 
 _MAX_DIGESTS = 8
+_MAX_RAN = 12
 
 
 def answered(ledger: Ledger, before: Iterable[tuple[int, Said, Said, Outcome]]) -> Ledger:
@@ -99,6 +100,16 @@ def taken(
     return replace(ledger.changed(changes), looking=looked, refused=())
 
 
+def with_ran(ledger: Ledger, times: list[Ran]) -> Ledger:
+    """A history that is caught up on may bring a call again."""
+    if not times:
+        return ledger
+    kept = [each for each in ledger.ran if each.turn == ledger.turn]
+    known = {replace(each, next_id=0) for each in kept}
+    kept += [each for each in dict.fromkeys(times) if replace(each, next_id=0) not in known]
+    return replace(ledger, ran=tuple(kept) if len(kept) <= _MAX_RAN else (Ran("", ledger.turn, ledger.next_id),))
+
+
 def failed(ledger: Ledger, tool: str | None) -> Ledger:
     """A call that failed has used nothing up."""
     changes = {
@@ -106,4 +117,4 @@ def failed(ledger: Ledger, tool: str | None) -> Ledger:
         for each in ledger.entries
         if each.use and each.use.has_acted and each.use.turn == ledger.turn and tool in (None, each.use.tool)
     }
-    return ledger.changed(changes)
+    return replace(ledger.changed(changes), ran=tuple(each for each in ledger.ran if tool not in (None, each.tool)))

@@ -1,0 +1,24 @@
+"""Giving a reply its clock, and holding it against a conversation's state."""
+
+from datetime import datetime
+
+from timereader._chat.evaluation import ears_of
+from timereader._chat.settings import Settings
+from timereader._chat.state import State
+from timereader._core.limits import MAX_TEXT
+from timereader._guard.clock import read_now, turn_clock
+from timereader._proof.findings import Finding
+from timereader._proof.occasion import Occasion
+from timereader._proof.proofreader import findings_in
+
+
+def proofread(
+    settings: Settings, state: State, reply: str, sent: datetime | None, is_live: bool = True, trusts_zone: bool = True
+) -> list[Finding]:
+    """Unless it `is_live`, a reply with no time of its own and no message before it was sent on an unknown day."""
+    asked = state.message.clock if state.message else None
+    now, source = read_now(sent or (asked.now if asked else None))
+    zone = (asked.zone if asked else None) or settings.zone or state.answered_zone
+    clock = turn_clock(now, source, zone if trusts_zone else None, None, None)
+    is_dated = sent is not None or (state.is_dated if asked else is_live)
+    return findings_in(reply[:MAX_TEXT], Occasion(state.ledger, ears_of(settings, state), clock, asked, is_dated))

@@ -1,0 +1,1 @@
+"""The way out: slips in the times of an assistant's reply."""

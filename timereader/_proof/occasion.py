@@ -1,0 +1,116 @@
+"""What a reply is held against: its day, and the days that the chat has been about."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, time, timedelta
+from functools import cached_property
+
+from timereader import parts as p
+from timereader._core import tree, zones
+from timereader._core.turn import Clock
+from timereader._ledger.ears import Ears
+from timereader._ledger.entries import Entry, Ledger, Ran
+from timereader._proof.namings import Naming
+from timereader._resolve.candidate import DAY, Candidate, Unresolvable
+from timereader._resolve.resolver import candidates
+
+_WORLD = (timedelta(hours=-12), timedelta(), timedelta(hours=14))
+_JUST_BEFORE = timedelta(hours=1)
+# How many days from today each word may put its weekday. People differ, so all their usages are taken.
+_STEPS = {"this": (-6, 7), "coming": (0, 7), "next": (1, 14), "last": (-14, -1), "past": (-7, -1)}
+# Days by which "in two weeks" or "next week" may be off.
+_SLACK = {"week": 1, "weekend": 1, "month": 0, "day": 0}
+_SHIFT_SLACK = {"week": 3, "month": 15, "day": 0}
+
+
+@dataclass
+class Occasion:
+    """`asked` is the clock of the person's message. Unless it `is_dated`, nobody knows when the reply was sent."""
+
+    ledger: Ledger
+    ears: Ears
+    clock: Clock
+    asked: Clock | None = None
+    is_dated: bool = True
+
+    @property
+    def today(self) -> date:
+        return self.clock.now.date()
+
+    def todays(self, other_zones: Iterable[str] = ()) -> set[date]:
+        """The days that "today" may be: a model that answers just after midnight counts from the message."""
+        now = self.clock.now
+        moments = [now, *([self.asked.now] if self.asked and abs(now - self.asked.now) <= _JUST_BEFORE else [])]
+        named = [zones.load_zone(name) for name in (self.clock.zone, *other_zones) if name]
+        places = named if self.clock.zone else [*named, *map(zones.fixed, _WORLD)]
+        return {moment.astimezone(zone).date() for moment in moments for zone in places}
+
+    def resolved(self, part: p.Part, today: date | None = None) -> list[Candidate]:
+        """Every time that the part allows: no policy may turn a right reply into a wrong one."""
+        scene = self.ears.scene(self.clock)
+        scene.now, scene.today = scene.now + ((today or self.today) - self.today), today or self.today
+        with suppress(Unresolvable):
+            return candidates(part, scene)
+        return []
+
+    def days_meant(self, naming: Naming, todays: Iterable[date], is_exact: bool = False) -> set[date]:
+        """The days that its relative words allow."""
+        allowed = [
+            {day for today in todays for day in self._days(part, today, is_exact)} for part in naming.relative[-1:]
+        ]
+        days = allowed[0] if allowed else set()
+        runs_past_midnight = any(isinstance(each, p.DayPart) and "night" in each.name for each in naming.times)
+        if runs_past_midnight and (naming.clock or p.DayPart("midnight") in naming.times):
+            return days | {day + DAY for day in days}
+        return days
+
+    def _days(self, part: p.Part, today: date, is_exact: bool) -> Iterable[date]:
+        if isinstance(part, p.Step):
+            low, high = _STEPS[part.which]
+            spare = 2 * isinstance(part.part, p.Weekend)
+            days = (today + away * DAY for away in range(low - spare, high + spare + 1))
+            return (day for day in days if not spare or day.weekday() >= 4)
+        assert isinstance(part, p.Rel | p.Shift)
+        slack = _SLACK[part.unit] if isinstance(part, p.Rel) else _SHIFT_SLACK[part.by.unit]
+        if isinstance(part, p.Shift) and (is_exact or tree.holds(part, p.Rel)):
+            slack = 0
+        windows = [each.window for each in self.resolved(part, today)]
+        edges = [(start.date(), max((end - timedelta(hours=2)).date(), start.date())) for start, end in windows]
+        return (first + n * DAY for first, last in edges for n in range(-slack, (last - first).days + slack + 1))
+
+    def clocks_meant(self, naming: Naming) -> set[time]:
+        found = self.resolved(tree.within(p.Date(2001, 1, 15), *naming.times)) if naming.clock else []
+        return {each.start.time().replace(second=0) for each in found if each.start}
+
+    @cached_property
+    def ran(self) -> list[Ran]:
+        return [each for each in self.ledger.ran if each.turn == self.ledger.turn]
+
+    @cached_property
+    def heard(self) -> list[Entry]:
+        """The assistant's own earlier words are no evidence: the reply may be among them."""
+        return [
+            each
+            for each in self.ledger.entries
+            if each.speaker != "assistant" and each.purpose != "birth" and "undated" not in each.traits
+        ]
+
+    @cached_property
+    def periods(self) -> list[tuple[date, date]]:
+        """The first and last days of what was spoken of. Of a time still open, only readings that lie ahead count."""
+        found = [(each.day, each.day) for each in self.ran if each.day]
+        for entry in self.heard:
+            for shape in entry.shapes if "day" in entry.facets else ():
+                first, last = shape.first_day or shape.last_day, shape.last_day or shape.first_day
+                if first and last and (len(entry.values) == 1 or last >= self.today):
+                    found.append((first, last))
+        return found
+
+    @cached_property
+    def days(self) -> set[date]:
+        """The single days that a call took, or else that stand in this chat."""
+        standing = (each for each in self.heard if "day" in each.live_facets and each.purpose not in ("old", "record"))
+        shapes = [shape for each in standing for shape in each.shapes]
+        said = {shape.first_day for shape in shapes if shape.first_day and shape.first_day == shape.last_day}
+        return {each.day for each in self.ran if each.day and each.offset is None} or said

@@ -1,0 +1,136 @@
+"""Finding the times that a reply gives as one moment in several zones: in a sentence, a table's row or a list."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from timereader._core import zones
+from timereader._proof.layout import Line, Span
+from timereader._proof.namings import Naming
+from timereader._proof.phrases import phrases
+from timereader._proof.reply import Reply
+
+_OPENING = re.compile(r"[\s,，)）]*[(（\[=→]\s*")
+_SLASH = re.compile(r"[\s)）]*[/／|·•]\s*")
+_COMMA = re.compile(r"[\s)）]*[,，、;]\s*")
+_LETTERS = re.compile(r"(?<![A-Za-z])(?:(?:UTC|GMT) ?([+−-])(\d\d?)(?::?(\d\d))?|[A-Z]{2,4}(?![A-Za-z]))")
+_LONGEST_LABEL = 40
+_LARGEST_GROUP = 12
+
+
+class Timed(NamedTuple):
+    """A time of day, or the two ends of a range. It `is_equated` if the words say that it is the time before it.
+
+    Otherwise it only stands beside that. `zone` is None where none was said.
+    """
+
+    edges: tuple[Naming, ...]
+    zone: str | None
+    is_equated: bool = False
+
+    @property
+    def span(self) -> Span:
+        return self.edges[0].span
+
+
+def zone_groups(reply: Reply, home: str | None) -> Iterator[list[Timed]]:
+    for line in reply.lines:
+        for cell in line.cells:
+            yield from _in_prose(reply, cell, home)
+        if line.is_row:
+            yield from _without_repeats(_in_row(reply, line, home))
+    for is_timed, group in groupby((_as_item(reply, line, home) for line in reply.lines), key=bool):
+        yield from _without_repeats(list(filter(None, group))) if is_timed else ()
+
+
+def _without_repeats(group: list[Timed]) -> Iterator[list[Timed]]:
+    """A zone that comes twice shows a list of different times."""
+    if 1 < len(group) == len({each.zone for each in group}) <= _LARGEST_GROUP:
+        yield group
+
+
+def _times(reply: Reply, cell: Span, home: str | None) -> list[Timed]:
+    found = []
+    own_time = phrases("replies.own_time", reply.locales)
+    for (start, end), group in groupby(reply.within(cell), key=lambda each: each.span):
+        edges = tuple(group)
+        if all(each.clock for each in edges) and len({each.zone for each in edges}) == 1:
+            near = own_time.finditer(
+                reply.prose, max(start - _LONGEST_LABEL, cell[0]), min(end + _LONGEST_LABEL, cell[1])
+            )
+            gaps = (reply.prose[end : each.start()] + reply.prose[each.end() : start] for each in near)
+            is_own = any(not gap.strip(" (（:：の的") for gap in gaps)
+            found.append(Timed(edges, edges[0].zone or (home if is_own else None)))
+    return found
+
+
+def _in_prose(reply: Reply, cell: Span, home: str | None) -> Iterator[list[Timed]]:
+    group: list[Timed] = []
+    for timed in _times(reply, cell, home):
+        link = _link(reply, group[-1], timed) if group else None
+        if link is None or len(group) == _LARGEST_GROUP or any(each.zone == timed.zone for each in group):
+            yield from _without_repeats(group)
+            group = []
+        group.append(timed._replace(is_equated=bool(link)))
+    yield from _without_repeats(group)
+
+
+def _link(reply: Reply, first: Timed, second: Timed) -> bool | None:
+    """Whether the words between them equate them; None if they do not even stand side by side."""
+    gap = (first.span[1], second.span[0])
+    if gap[1] - gap[0] > 2 * _LONGEST_LABEL or len(first.edges) != len(second.edges):
+        return None
+    text = phrases("replies.own_time", reply.locales).sub("", reply.prose[slice(*gap)])
+    is_zoned = bool(first.zone and second.zone)
+    if _OPENING.fullmatch(text):
+        return is_zoned and "→" not in text
+    is_worded = reply.says("that_is", gap) or reply.says("is", gap)
+    if is_worded and reply.only_says(gap, "own_time", "that_is", "is", "articles") and not reply.ends_a_sentence(gap):
+        return is_zoned
+    if is_zoned and _SLASH.fullmatch(text):
+        return first.edges[0].clock != second.edges[0].clock
+    is_listed = _COMMA.fullmatch(text) or (reply.says("or", gap) and reply.only_says(gap, "or", "own_time", "articles"))
+    return False if is_zoned and is_listed else None
+
+
+def _in_row(reply: Reply, line: Line, home: str | None) -> list[Timed]:
+    found = []
+    for cell, title in zip(line.cells[: 4 * _LARGEST_GROUP], line.header, strict=False):
+        times = _times(reply, cell, home)
+        if len(times) == 1 and (zone := times[0].zone or _zone_of(reply, title, home)):
+            # Under "Departs (ET)" and "Arrives (PT)" they are two times.
+            rest = _LETTERS.sub("", reply.prose[slice(*title)][:_LONGEST_LABEL])
+            is_bare = not any(map(str.isalnum, phrases("replies.time_labels", reply.locales).sub("", rest)))
+            found.append(Timed(times[0].edges, zone, is_bare and not times[0].zone))
+    days = [each for each in reply.within((line.start, line.end)) if each.dates and not each.clock] if found else []
+    if len(days) == 1:
+        found[0] = found[0]._replace(edges=tuple(replace(each, dates=days[0].dates) for each in found[0].edges))
+    return [each._replace(is_equated=each.is_equated and found[0].is_equated) for each in found]
+
+
+def _as_item(reply: Reply, line: Line, home: str | None) -> Timed | None:
+    """A line that is one time and its zone: "9:00 PDT", "London: 5 PM", "| Tokyo | 1 AM |"."""
+    times = _times(reply, (line.cells[0][0], line.end), home) if line.cells else []
+    if len(times) != 1:
+        return None
+    start, end = times[0].span
+    sides = [each for each in ((line.cells[0][0], start), (end, line.end)) if not reply.only_says(each, "own_time")]
+    if len(sides) > 1:
+        return None
+    labelled = _zone_of(reply, sides[0], home) if sides else None
+    zone = (times[0].zone or labelled) if labelled or not sides else None
+    return Timed(times[0].edges, zone) if zone else None
+
+
+def _zone_of(reply: Reply, label: Span, home: str | None) -> str | None:
+    text = reply.prose[slice(*label)].strip() if label[1] - label[0] <= 2 * _LONGEST_LABEL else ""
+    for match in _LETTERS.finditer(text):
+        if match[1]:
+            return f"{match[1].replace('−', '-')}{int(match[2]):02}:{match[3] or '00'}"
+        if match[0] in zones.abbreviations():
+            return match[0]
+    if text and reply.says("own_time", label):
+        return home
+    return " ".join(reply.ears.places(text)[:3]) or None if len(text.split()) <= 4 else None

@@ -1,0 +1,155 @@
+"""Two zones that disagree: "3pm ET (8pm UTC)" in summer."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from itertools import combinations
+
+from timereader import parts as p
+from timereader._core import tree, zones
+from timereader._gate.wording import quoted
+from timereader._proof.findings import Finding, finding
+from timereader._proof.layout import Span
+from timereader._proof.namings import Naming
+from timereader._proof.occasion import Occasion
+from timereader._proof.reply import Reply
+from timereader._proof.respelling import with_clock
+from timereader._proof.years import Years
+from timereader._proof.zone_groups import Timed, zone_groups
+from timereader._resolve.candidate import DAY
+
+_HOUR = timedelta(hours=1)
+# Times that only stand side by side are one moment if they miss it by little, across zones this far apart.
+_FAR_APART = 3 * _HOUR
+_MOST_DAYS = 6
+_LOOK_BACK = 2000
+
+
+class ZoneChecks:
+    def __init__(self, reply: Reply, occasion: Occasion, years: Years) -> None:
+        self._reply, self._occasion, self._years = reply, occasion, years
+        self._known: dict[tuple[p.Part, str], list[datetime]] = {}
+
+    def findings(self) -> Iterator[Finding]:
+        for group in zone_groups(self._reply, self._occasion.clock.zone):
+            group = [each if each.zone else each._replace(zone=self._home(group)) for each in group]
+            found = self._judged(group) if all(each.zone for each in group) else None
+            if found and not self._reply.is_disowned(found.span):
+                yield found
+
+    def _home(self, group: list[Timed]) -> str | None:
+        """A time with no zone is the person's, unless the chat is about some other place."""
+        said = {name for each in group for name in zones.zones_meant(each.zone or "")}
+        return None if self._places - said - {"UTC", self._occasion.clock.zone} else self._occasion.clock.zone
+
+    @cached_property
+    def _places(self) -> set[str]:
+        return {*self._occasion.ledger.places, *self._reply.ears.places(self._reply.prose)}
+
+    def _judged(self, group: list[Timed]) -> Finding | None:
+        days = self._days(group)
+        misses = {pair: self._miss(group[pair[0]], group[pair[1]], days) for pair in combinations(range(len(group)), 2)}
+        agreeing = {index for pair, miss in misses.items() if miss and not miss[0] for index in pair}
+        odd = next((index for index in range(not agreeing, len(group)) if index not in agreeing), None)
+        if odd is None:
+            return None
+        sound = min(agreeing, default=0)
+        first, last = sorted((sound, odd))
+        if (miss := misses[first, last]) is None:
+            return None
+        off, apart = miss
+        is_equated = all(each.is_equated for each in group[first + 1 : last + 1])
+        if not is_equated and not (off <= _HOUR and (agreeing or apart >= _FAR_APART)):
+            return None
+        is_sure = bool(agreeing)
+        if not is_sure and self._was_heard(group[sound], days) != self._was_heard(group[odd], days):
+            is_sure, (sound, odd) = True, (sound, odd) if self._was_heard(group[sound], days) else (odd, sound)
+        span = group[odd].span if agreeing else (group[first].span[0], group[last].span[1])
+        return self._finding(group[sound], group[odd], days[0], span, is_sure)
+
+    def _days(self, group: list[Timed]) -> list[date]:
+        """The days that it may be on, since zones change their clocks on different ones."""
+        reply, occasion, span = self._reply, self._occasion, group[0].span
+        if own := self._days_of(group[0].edges[0]):
+            return own
+        sentence = reply.sentence((span[0], group[-1].span[1]))
+        for start, end in (sentence, (span[0] - _LOOK_BACK, span[1] + _LOOK_BACK // 4)):
+            if named := self._named_in((start, end), span[0]):
+                return named
+        seasons = [occasion.today + months * 30 * DAY for months in (0, 4, 8)]
+        if not occasion.is_dated or reply.says("seasonal", sentence):
+            return seasons
+        return list(dict.fromkeys([occasion.today, *(first for first, _ in occasion.periods[::-1])]))[:_MOST_DAYS]
+
+    def _named_in(self, span: Span, near: int) -> list[date]:
+        dated = [
+            each for each in self._reply.dated_in(span) if self._occasion.is_dated or tree.cycle(each.parts) is None
+        ]
+        nearest = sorted(dated, key=lambda each: abs(each.start - near))[: _MOST_DAYS // 2]
+        days = [
+            day
+            for each in nearest
+            for naming in self._reply.within((each.start, each.end))
+            for day in self._days_of(naming)
+        ]
+        periods = (
+            found for each in nearest if tree.size(each.parts) > 1 for found in self._occasion.resolved(each.parts)
+        )
+        return list(dict.fromkeys(days + [edge.date() for each in periods for edge in (each.start, each.end) if edge]))
+
+    def _days_of(self, naming: Naming) -> list[date]:
+        if naming.dates:
+            return self._years.days_for(naming)
+        today = self._occasion.today
+        days = self._occasion.days_meant(naming, {today}) if self._occasion.is_dated else set()
+        return sorted({min(days), max(days)}) if days else []
+
+    def _instants(self, naming: Naming, zone: str | None, day: date) -> list[datetime]:
+        key = tree.within(p.Date(day.year, day.month, day.day), *naming.times), zone or "UTC"
+        if key not in self._known:
+            self._known[key] = [each.start for each in self._occasion.resolved(p.Zoned(*key)) if each.start]
+        return self._known[key]
+
+    def _miss(self, one: Timed, other: Timed, days: list[date]) -> tuple[timedelta, timedelta] | None:
+        """By how much they differ at the least, and how far apart their zones are; None if that cannot be told."""
+        misses = []
+        for mine, theirs in zip(one.edges, other.edges, strict=False):
+            is_dated = mine.dates and theirs.dates and not mine.in_range
+            theirs_on = self._days_of(theirs) if is_dated else []
+            pairs = [
+                (first, second)
+                for day in days
+                for first in self._instants(mine, one.zone, day)
+                for there in theirs_on or (day - DAY, day, day + DAY)
+                for second in self._instants(theirs, other.zone, there)
+            ]
+            if not pairs:
+                return None
+            first, second = min(pairs, key=lambda pair: abs(pair[0] - pair[1]))
+            misses.append((abs(first - second), abs(first.replace(tzinfo=second.tzinfo) - first)))
+        return max(misses)
+
+    def _was_heard(self, timed: Timed, days: list[date]) -> bool:
+        meant = {each for day in days for each in self._instants(timed.edges[0], timed.zone, day)}
+        heard = (value.start for each in self._occasion.heard if "clock" in each.live_facets for value in each.values)
+        return any(start and (start - each) % DAY == timedelta() for start in heard for each in meant)
+
+    def _finding(self, sound: Timed, odd: Timed, day: date, span: Span, is_sure: bool) -> Finding | None:
+        text, naming = self._reply.text, odd.edges[0]
+        instants, there = self._instants(sound.edges[0], sound.zone, day), self._instants(naming, odd.zone, day)
+        if not (instants and there):
+            return None
+        right = instants[0].astimezone(there[0].tzinfo)
+        fault = (
+            f"gives different moments: on {day}, {quoted(text[slice(*sound.span)])} is {right:%H:%M} "
+            f"in the zone of {quoted(text[slice(*odd.span)])}"
+        )
+        is_sure = (
+            is_sure and len(odd.edges) == len(instants) == 1 and not naming.names_a_day and naming.clock is not None
+        )
+        meant = {each.time() for each in there}
+        fixed = (
+            with_clock(text[slice(*odd.span)], naming.clock, meant, right.time()) if is_sure and naming.clock else None
+        )
+        fix = fixed and text[span[0] : odd.span[0]] + fixed + text[odd.span[1] : span[1]]
+        return finding("zones_disagree", text, span, fault, fix)
