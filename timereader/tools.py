@@ -3,6 +3,7 @@
 from timereader._chat.conversation import check, note
 from timereader._chat.decorator import NotRun, gated
 from timereader._gate.decision import Decision, SentTime
+from timereader._memory.results.localizing import localize
 from timereader._schema.forms import (
     Bounds,
     Day,
@@ -18,5 +19,5 @@ from timereader._schema.tool import Tool
 
 __all__ = [
     "Bounds", "Day", "Decision", "Duration", "Instant", "Joined", "LookBack", "NotRun", "Recurrence", "SentTime",
-    "SplitDuration", "TimeOfDay", "Tool", "check", "gated", "note",
+    "SplitDuration", "TimeOfDay", "Tool", "check", "gated", "localize", "note",
 ]  # fmt: skip

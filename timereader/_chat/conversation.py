@@ -10,6 +10,7 @@ from timereader._chat.answering import answered
 from timereader._chat.checking import checked
 from timereader._chat.evaluation import evaluate
 from timereader._chat.history import events_of
+from timereader._chat.local_notes import as_returned, with_results_as_returned
 from timereader._chat.messages import Result, Steps, lone_turn, with_message
 from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings, make_settings
@@ -72,7 +73,7 @@ class Conversation:
         A message's send time is its stamp or its `timestamp`. `now` is that of the person's last message.
         """
         chat = cls(zone, locale, policy, reader, sentences, **unknown)
-        events = list(events_of(messages))
+        events = with_results_as_returned(events_of(messages))
         last = max((index for index, each in enumerate(events) if each.role == "user"), default=None)
         if now is not None and last is not None and events[last].sent is None:
             events[last] = events[last]._replace(sent=read_now(now)[0])
@@ -102,6 +103,7 @@ class Conversation:
     ) -> Turn:
         """Hears one turn of the "user", the "assistant" or a "tool". The person's may answer the open question."""
         refuse_unknown(unknown)
+        content = as_returned(content)
         return advance(self, heard(self._settings, self._state, role, content, now, zone, tool, ui_window(window)))
 
     async def aobserve(
@@ -116,6 +118,7 @@ class Conversation:
     ) -> Turn:
         """`observe`, for a reader that awaits a model."""
         refuse_unknown(unknown)
+        content = as_returned(content)
         return await advance_async(
             self, heard(self._settings, self._state, role, content, now, zone, tool, ui_window(window))
         )

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._core.turn import Mention, Value
+from timereader._core.turn import Assumption, Value
 from timereader._resolve.candidate import DAY, Scene
 
 Precision = Literal["clock", "day", "week", "month", "year"]
@@ -25,7 +26,7 @@ class Dating(NamedTuple):
     label: str
 
 
-def dating(part: p.Part, mention: Mention, value: Value, scene: Scene) -> Dating:
+def dating(part: p.Part, assumed: Iterable[Assumption], value: Value, scene: Scene) -> Dating:
     start, end = value.start, value.end
     counted = _counted_precision(part)
     if start and end and counted and counted != "clock":
@@ -35,7 +36,7 @@ def dating(part: p.Part, mention: Mention, value: Value, scene: Scene) -> Dating
             start = wide[0]
             end = end if end == scene.now else wide[1]
         return Dating(start, end, _label(*wide))
-    is_guess = any(assumption.about == "meridiem" for assumption in mention.assumed)
+    is_guess = any(assumption.about == "meridiem" for assumption in assumed)
     if counted == "clock" or (tree.holds(part, (p.Clock, p.ClockOf)) and not is_guess):
         first, last = (f"{edge.date()} {edge:%H:%M}" if edge else None for edge in (start, end))
         return Dating(start, end, _joined(first, first if value.kind == "point" else last))

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
+from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from timereader import parts as p
@@ -12,6 +13,10 @@ from timereader._core.instant import parse_instant
 from timereader._core.written import EPOCH, epoch_unit, from_epoch
 from timereader._read.builtin.reader import BuiltinReader
 
+MAIL_TIME = re.compile(
+    r"\b(?:[A-Z][a-z]{2}, )?\d\d? [A-Z][a-z]{2} \d{4} \d\d:\d\d(?::\d\d)? (?:[+-]\d{4}|GMT|UTC?|[ECMP][SD]T)\b",
+    re.ASCII,
+)
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:E[+-]?\d+)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ] ?(\d\d?)(?=:))?", re.ASCII)
 _UTC_BY_NAME = re.compile(r"(?<=\d) ?(?:UTC|GMT)$")
@@ -67,7 +72,7 @@ def _from_words(text: str) -> date | None:
     if [reading.quote for reading in readings] != [text]:
         return None
     part = readings[0].parts
-    if tree.cycle(part) or not all(isinstance(node, _WRITTEN_PARTS) for node in tree.walk(part)):
+    if not is_written_out(part):
         return None
     value = read(text, EPOCH, "UTC").mentions[0].value
     if value is None or value.start is None:
@@ -75,6 +80,20 @@ def _from_words(text: str) -> date | None:
     if not tree.holds(part, p.Clock):
         return value.start.date() if value.grain == "day" else None
     return value.start if tree.holds(part, p.Zoned) else value.start.replace(tzinfo=None)
+
+
+def mail_time(match: re.Match[str]) -> datetime | None:
+    """A match of MAIL_TIME. RFC 5322 has -0000 for UTC where the writer's zone is not known."""
+    try:
+        found = parsedate_to_datetime(match[0])
+    except ValueError:
+        return None
+    return found if found.tzinfo else found.replace(tzinfo=UTC)
+
+
+def is_written_out(part: p.Part, needs_year: bool = True) -> bool:
+    """Whether it is a date, with at most a weekday, a time of day and a zone."""
+    return not (needs_year and tree.cycle(part)) and all(isinstance(node, _WRITTEN_PARTS) for node in tree.walk(part))
 
 
 def _padded(match: re.Match[str]) -> str:

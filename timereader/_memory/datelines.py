@@ -1,0 +1,122 @@
+"""Reading the date in one line of a document, and telling whether the line says when the text below was written."""
+
+import re
+from typing import Literal, NamedTuple
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._core.locale import Locale
+from timereader._core.written import Written
+from timereader._ledger.assistant import plain_prose
+from timereader._ledger.cues import Cued
+from timereader._ledger.ears import Ears
+from timereader._memory.timestamps import MAIL_TIME, is_written_out, mail_time
+from timereader._proof.phrases import words_left
+from timereader._read.port import Reading
+
+Kind = Literal["title", "mention", "header", "attribution", "message", "entry"]
+_HEAD = 120
+_LABEL = re.compile(r"([^\W\d][^:：\d]{0,24})[:：]")
+_NAME_BEFORE = re.compile(r"[^:：.!?]{1,40}(?:[\[(（,–—-]| {2}|\t)\s*")
+_DELIMITER = re.compile(r"\s*(?:[\])）:：|–—-]|$)")
+_TITLE_BEFORE = re.compile(r"[^:：.!?]{1,50}[,(（|–—-]\s*")
+
+
+class Dateline(NamedTuple):
+    """`part` is None where the line has a period or several days, and so no one day to count from.
+
+    A "title" is little but its date. A "mention" is a heading whose words run into it: "Plans for June 15".
+    """
+
+    kind: Kind
+    part: p.Part | None = None
+    exact: Written | None = None
+
+
+def label_of(line: str, ears: Ears) -> str | None:
+    """ "dated" or "headers", if the line is a header such as a mail's."""
+    label = _LABEL.match(plain_prose(line[:_HEAD]).strip())
+    keys = ("dated", "headers") if label else ()
+    return next(
+        (key for key in keys if label and not words_left(label[1], _with_english(ears), f"memories.{key}")), None
+    )
+
+
+def _with_english(ears: Ears) -> tuple[Locale, ...]:
+    return tuple(dict.fromkeys((*ears.locales, Locale("en"))))
+
+
+def is_attribution(line: str, ears: Ears) -> bool:
+    """ "On … Ana wrote:", or "--- Original message ---"."""
+    text = line.strip()
+    is_shaped = len(text) <= 2 * _HEAD and (text.endswith((":", "：")) or text.startswith("---"))
+    return is_shaped and "wrote" in Cued(text, _with_english(ears)).cues
+
+
+def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -> Dateline | None:
+    head = plain_prose(line[:_HEAD]).rstrip()
+    if not (is_heading or any(map(str.isdigit, head)) or not head.isascii()):
+        return None
+    label = label_of(line, ears)
+    if label == "dated" and (match := MAIL_TIME.search(head)) and (exact := mail_time(match)):
+        return Dateline("header", exact=Written.of(exact))
+    readings = [each for each in _readings(head, ears) if not isinstance(each.parts, p.Duration)]
+    dated = [each for each in readings if tree.holds(each.parts, (p.Date, p.NumericDate))]
+    if not dated or label == "headers":
+        return None
+    part, start, end = _joined(dated[0], readings, head)
+    is_day = tree.size(part) <= 1 and is_written_out(part, needs_year=False) and _names_its_month(part)
+    before, after = head[:start], head[end:]
+    is_first, is_last = (not words_left(side, ears.locales, "replies.articles") for side in (before, after))
+    is_last = is_last and len(line) <= _HEAD
+    if is_heading or (is_first and is_last):
+        if not is_day or len(dated) > 1:
+            return Dateline("title") if (is_first and is_last) or is_day else None
+        is_apart = (is_first or _TITLE_BEFORE.fullmatch(before)) and (is_last or _DELIMITER.match(after))
+        return Dateline("title" if is_apart else "mention", part)
+    if not is_day:
+        return None
+    has_year, has_clock = tree.cycle(part) is None, tree.holds(part, p.Clock)
+    if label == "dated":
+        return Dateline("header", part)
+    if is_attribution(line, ears):
+        return Dateline("attribution", part)
+    if has_clock and (_DELIMITER.match(after) or (is_first and has_year)):
+        is_message = is_first or (has_year and _NAME_BEFORE.fullmatch(before))
+        return Dateline("message", part) if is_message else None
+    if has_year and is_first and _DELIMITER.match(after):
+        return Dateline("entry", part)
+    is_title = has_year and is_last and opens_a_paragraph and _TITLE_BEFORE.fullmatch(before) and not head.endswith(".")
+    return Dateline("mention", part) if is_title else None
+
+
+def _readings(head: str, ears: Ears) -> list[Reading]:
+    """Programs write their headers in English. Words left over beside a date do not change it."""
+    found = max(ears.read(head), ears.read(head, True), key=lambda readings: sum(len(each.quote) for each in readings))
+    return [understood for each in found for understood in _understood(each, ears)]
+
+
+def _understood(reading: Reading, ears: Ears) -> list[Reading]:
+    whole = reading.parts
+    if not isinstance(whole, p.Unclear) or not whole.read or whole.read not in reading.quote:
+        return [reading]
+    start = reading.start + reading.quote.index(whole.read)
+    inner = [Reading(whole.read, 0, whole.part)] if whole.part else ears.read_either(whole.read)
+    return [Reading(each.quote, start + each.start, each.parts) for each in inner]
+
+
+def _joined(dated: Reading, readings: list[Reading], head: str) -> tuple[p.Part, int, int]:
+    """The date with a weekday or a time of day that stands apart from it by marks alone."""
+    part, start, end = dated.parts, dated.start, dated.end
+    if isinstance(part, p.Range) and isinstance(part.start, p.Weekday):
+        part = tree.within(part.start, part.end)  # "Monday – May 8"
+    for each in readings:
+        kind = type(tree.core(each.parts))
+        between = head[each.end : start] + head[end : each.start]
+        if kind in (p.Weekday, p.Clock) and not tree.holds(part, kind) and not any(map(str.isalnum, between)):
+            part, start, end = tree.within(part, each.parts), min(start, each.start), max(end, each.end)
+    return part, start, end
+
+
+def _names_its_month(part: p.Part) -> bool:
+    return tree.cycle(part) in (None, 365)

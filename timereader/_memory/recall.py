@@ -1,0 +1,162 @@
+"""The window that a question asks about, to filter memories by."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple, Never
+
+from timereader import parts as p
+from timereader._chat.evaluation import ears_of
+from timereader._chat.state import State
+from timereader._core import tree
+from timereader._core.errors import refuse_unknown
+from timereader._core.limits import check_text
+from timereader._core.stamps import blank_stamps
+from timereader._core.turn import CLOCK_GRAINS, Clock
+from timereader._guard.clock import app_zone, read_now, turn_clock
+from timereader._ledger.ears import Ears
+from timereader._ledger.linking import linked
+from timereader._memory.dating import Event, memory_settings
+from timereader._proof.phrases import phrases
+from timereader._read.port import Reading, Tense
+from timereader._resolve.candidate import DAY, Candidate, Scene
+from timereader._resolve.conventions import defaults
+from timereader._settle.outcome import Said
+
+# A filter may be wide, but must not leave out what was meant, so it keeps every reading of these.
+_LEFT_OPEN = dict.fromkeys(("year", "which_one", "next_weekday", "small_hours"), "ask")
+_EARLIEST, _LATEST = datetime(10, 1, 1, tzinfo=UTC), datetime(9999, 6, 1, tzinfo=UTC)
+
+
+class _Window(NamedTuple):
+    span: tuple[int, int]
+    start: datetime | None
+    end: datetime | None
+    is_approximate: bool
+
+
+def query_window(
+    question: str,
+    now: datetime | str | None = None,
+    zone: str | None = None,
+    locale: str | Sequence[str] = "en",
+    **unknown: Never,
+) -> Event | None:
+    """The window that a question is about, or None for no filter. `now` is when it was asked.
+
+    It is None too while the zone is unknown, and where some of the question's time words could not be read.
+    """
+    refuse_unknown(unknown)
+    check_text(question, "question")
+    settings, clock = memory_settings(locale, "unattended"), turn_clock(*read_now(now), app_zone(zone), None, None)
+    if clock.zone is None:
+        return None
+    ears = replace(ears_of(settings, State()), policy=settings.policy.model_copy(update=_LEFT_OPEN))
+    found = list(_windows(blank_stamps(question), ears, clock))
+    windows = list(filter(None, found))
+    if not windows or len(windows) < len(found):
+        return None
+    first, last = min(each.span[0] for each in windows), max(each.span[1] for each in windows)
+    start, end = _around([(each.start, each.end) for each in windows])
+    is_rough = any(each.is_approximate for each in windows)
+    return (
+        Event(quote=question[first:last], span=(first, last), start=start, end=end, approximate=is_rough)
+        if start or end
+        else None
+    )
+
+
+def _around(windows: list[tuple[datetime | None, datetime | None]]) -> tuple[datetime | None, datetime | None]:
+    starts, ends = ([edge for each in windows if (edge := each[side])] for side in (0, 1))
+    return min(starts) if len(starts) == len(windows) else None, max(ends) if len(ends) == len(windows) else None
+
+
+def _windows(text: str, ears: Ears, clock: Clock) -> Iterator[_Window | None]:
+    """None stands for words that limit the question in a way that is not known."""
+    text = phrases("recall.no_window", ears.locales).sub(lambda match: " " * len(match[0]), text)
+    readings, scene = ears.read(text), ears.scene(clock)
+    vague = list(_vague(text, readings, ears, scene))
+    exact = [
+        each
+        for each in readings
+        if not any(window.span[0] < each.end and each.start < window.span[1] for window in vague)
+        if not (tree.is_time_of_day(each.parts) or isinstance(tree.core(each.parts), p.Duration | p.Now))
+        if not tree.holds(each.parts, p.Every)
+    ]
+    # In "what happened recently, since Monday?" the exact words decide.
+    yield from vague if not exact else ()
+    for said in linked(text, exact, (), clock.zone, doubts_changes=False):
+        yield _of_reading(said, _direction(text, said.reading, ears), ears, clock)
+
+
+def _vague(text: str, readings: list[Reading], ears: Ears, scene: Scene) -> Iterator[_Window]:
+    """Those that are no part of a longer phrase: the 最近 of 最近三天, the "long ago" of "not long ago"."""
+    rows: dict[str, dict[str, Any]] = defaults()["recall"]["vague"]
+    found = [(match.span(), key) for key in rows if (match := phrases(f"recall.{key}", ears.locales).search(text))]
+    longer = [span for span, _ in found] + [
+        (each.start, each.end) for each in readings if not isinstance(each.parts, p.Unclear)
+    ]
+    for span, key in found:
+        if not any(other != span and other[0] <= span[0] and span[1] <= other[1] for other in longer):
+            first, last = rows[key].get("from"), rows[key]["to"]
+            start = None if first is None else scene.midnight(scene.today + first * DAY)
+            yield _Window(span, start, scene.midnight(scene.today + (last + 1) * DAY), True)
+
+
+def _direction(text: str, reading: Reading, ears: Ears) -> Tense | None:
+    """The reader's tense alone would have "can you find my notes of Friday" look ahead."""
+    if phrases("recall.back", ears.locales).search(text):
+        return "past"
+    if phrases("recall.ahead", ears.locales).search(text):
+        return None if reading.tense == "past" else "future"
+    return "past" if reading.tense == "past" else None
+
+
+def _of_reading(said: Said, direction: Tense | None, ears: Ears, clock: Clock) -> _Window | None:
+    reading, scene = replace(said.reading, tense=direction, confirm=False), ears.scene(clock)
+    outcome = ears.outcome(replace(said, reading=reading), clock)
+    if outcome.reason or outcome.doubt or tree.holds(reading.parts, p.Earlier):
+        return None
+    today = scene.day(scene.today).window
+    facing = [
+        each
+        for each in outcome.candidates
+        if not (direction == "past" and each.start and each.start >= today[1])
+        if not (direction == "future" and each.end and each.end <= today[0])
+    ]
+    found = facing or outcome.candidates
+    start, end = _around([_widened(reading.parts, each, scene) for each in found])
+    return _Window((reading.start, reading.end), start, end, any(each.approximate for each in found))
+
+
+def _widened(part: p.Part, candidate: Candidate, scene: Scene) -> tuple[datetime | None, datetime | None]:
+    """People remember a distance only roughly, and an hour hardly at all."""
+    table, start, end, core = defaults()["recall"], candidate.start, candidate.end, tree.core(part)
+    if start is None or end is None:
+        return start, end
+    length = core.by if isinstance(core, p.Shift) else core.length if isinstance(core, p.Stretch) else None
+    if length is None or not isinstance(getattr(core, "anchor", None), p.Now):
+        if tree.holds(part, p.Clock) or (candidate.approximate and candidate.grain not in CLOCK_GRAINS):
+            spare = timedelta(
+                days=table["about_a_date"] if candidate.approximate and not tree.holds(part, p.Clock) else 0
+            )
+            return _whole_days(start - spare, end + spare, scene)
+        return start, end
+    days, unit = tree.length_in_days(length), tree.UNIT_DAYS[length.unit]
+    if candidate.approximate:
+        spare = timedelta(days=max(days * table["about_share"], unit, table["about_least_days"] * (unit >= 1)))
+    else:
+        spare = timedelta(days=unit * table["plain_units"] * isinstance(core, p.Shift) * (unit != 1))
+    is_back = end <= scene.now or start < scene.now
+    spare = min(spare, (start - _EARLIEST) / 2, (_LATEST - end) / 2)
+    if isinstance(core, p.Stretch):
+        start, end = (start - spare, end) if is_back else (start, end + spare)
+    else:
+        start, end = (
+            (start - spare, min(end + spare, scene.now)) if is_back else (max(start - spare, scene.now), end + spare)
+        )
+    return _whole_days(start, end, scene) if unit >= 1 else (start, end)
+
+
+def _whole_days(start: datetime, end: datetime, scene: Scene) -> tuple[datetime, datetime]:
+    return scene.midnight(start.astimezone(scene.zone).date()), scene.midnight(scene.last_day(end) + DAY)

@@ -1,0 +1,1 @@
+"""Tool results with the weekday and the person's time beside each of their times."""

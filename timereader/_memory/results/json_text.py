@@ -1,0 +1,63 @@
+"""Adding members to JSON text and changing none of its bytes: a number such as 1.10 would not survive a round trip."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\],]')
+_INDENT = re.compile(r"\s{0,200}")
+
+
+class Members(dict[str, Any]):
+    """An object as it was written. `added` are new members, by the key that each is to follow."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.places = {key: place for place, (key, _) in enumerate(pairs)}
+        self.added: dict[str, tuple[str, object]] = {}
+
+
+def parsed(text: str) -> tuple[object, list[Members]] | None:
+    """The value, and its objects in the order in which they close; None if the text is no object or array."""
+    objects: list[Members] = []
+
+    def keep(pairs: list[tuple[str, Any]]) -> Members:
+        objects.append(Members(pairs))
+        return objects[-1]
+
+    body = text.lstrip("\ufeff \t\r\n")
+    try:
+        return (json.loads(body, object_pairs_hook=keep), objects) if body.startswith(("{", "[")) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def with_members(text: str, objects: list[Members]) -> str:
+    insertions = []
+    for members, spans in zip(objects, _member_spans(text), strict=True):
+        for key, (name, value) in members.added.items():
+            start, end = spans[members.places[key]]
+            indent = _INDENT.match(text, start)
+            space = indent[0] if indent and indent[0] else " "
+            member = json.dumps({name: value}, ensure_ascii=text.isascii())[1:-1]
+            insertions.append((start + len(text[start:end].rstrip()), f",{space}{member}"))
+    pieces, reached = [], 0
+    for place, member in sorted(insertions):
+        pieces += [text[reached:place], member]
+        reached = place
+    return "".join(pieces) + text[reached:]
+
+
+def _member_spans(text: str) -> Iterator[list[tuple[int, int]]]:
+    """Where each member lies, for each object as it closes."""
+    open_edges: list[list[int]] = []
+    for token in _TOKEN.finditer(text):
+        mark = text[token.start()]
+        if mark in "{[":
+            open_edges.append([token.start()])
+        elif mark != '"':
+            edges = open_edges[-1] if mark == "," else open_edges.pop()
+            edges.append(token.start())
+            if mark == "}":
+                yield [(edges[index] + 1, edges[index + 1]) for index in range(len(edges) - 1)]

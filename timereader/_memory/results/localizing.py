@@ -1,0 +1,201 @@
+"""`localize`: a result of any shape, with a note beside each of its times."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import is_dataclass
+from datetime import date, tzinfo
+from typing import Any, Never
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from timereader._chat.local_notes import USER_TIME, WEEKDAY, as_returned, is_note, text_note, without_text_notes
+from timereader._core import zones
+from timereader._core.errors import refuse_unknown
+from timereader._core.locale import Locale, parse_locales
+from timereader._core.names import is_named, words_of
+from timereader._core.written import Written, epoch_unit, from_epoch
+from timereader._guard.clock import app_zone
+from timereader._ledger.ears import Ears
+from timereader._ledger.results import MAX_RESULT
+from timereader._memory.results import json_text
+from timereader._memory.results.notes import Field, Note, is_an_id, note_for
+from timereader._memory.results.text import notes_in
+from timereader._read.builtin.language import languages
+from timereader._settle.policy import as_policy
+
+_MAX_DEPTH = 100
+_MOST_GROWTH = 6
+_COUNT = re.compile(r"[0-9]{9,19}(?:\.[0-9]+)?")
+_EPOCH_YEARS = range(2000, 2100)
+# Under these a long number is as likely a telephone's, or a length.
+_NOT_EPOCH = frozenset({"from", "to", "interval", "period", "range", "elapsed", "total", "response", "cpu", "count"})
+_ALL_DAY_KEYS = ("allday", "wholeday", "fullday")
+_TEXT_BLOCKS = ("text", "input_text", "output_text")
+
+
+def localize(result: Any, zone: str | None = None, locale: str | Sequence[str] = "en", **unknown: Never) -> Any:
+    """A tool's result with the person's time beside each instant, and the weekday beside each date.
+
+    In text a note follows the time. In JSON, as text or as Python values, it is a new member beside the original.
+    With the zone unknown, only weekdays are added. The input is not changed.
+    """
+    refuse_unknown(unknown)
+    return localized(result, app_zone(zone), parse_locales(locale))
+
+
+def localized(result: Any, zone: str | None, locales: tuple[Locale, ...]) -> Any:
+    own = tuple(each for each in locales if each.language in languages()) or (Locale("en"),)
+    return _Localizer(zone, Ears(own, as_policy("careful"))).whole(result)
+
+
+class _Localizer:
+    def __init__(self, zone: str | None, ears: Ears) -> None:
+        self._zone, self._ears, self._size = zone, ears, 0
+
+    def whole(self, result: Any, depth: int = 0) -> Any:
+        """A value with no key beside which a note could stand."""
+        self._count(0, depth)
+        if isinstance(result, str):
+            return self._text(result)
+        if isinstance(result, date):
+            return self._prose(result.isoformat())
+        if isinstance(result, list | tuple):
+            items = [self.whole(each, depth + 1) for each in result]
+            return result if _is_same(items, result) else items
+        if isinstance(result, BaseModel) and _is_text_block(vars(result)):
+            return result.model_copy(update={"text": self._text(vars(result)["text"])})
+        if isinstance(result, Mapping) and _is_text_block(result):
+            return {**result, "text": self._text(result["text"])}
+        return self._inner(result, False, depth)
+
+    def _count(self, size: int, depth: int) -> None:
+        self._size += size
+        if self._size > MAX_RESULT:
+            raise ValueError(f"the result has more than {MAX_RESULT:,} characters, which is the limit")
+        if depth > _MAX_DEPTH:
+            raise ValueError(f"the result is nested more than {_MAX_DEPTH} deep, which is the limit")
+
+    def _text(self, text: str) -> str:
+        # Our own notes do not count, or a result could not be passed twice.
+        if len(text) > MAX_RESULT:
+            self._count(len(text) if len(text) > _MOST_GROWTH * MAX_RESULT else len(as_returned(text)), 0)
+            self._size = 0
+        if (in_json := self._json(text)) is not None:
+            return in_json
+        lines = text.splitlines(keepends=True)
+        return "".join(self._json(line) or self._prose(line) for line in lines)
+
+    def _json(self, text: str) -> str | None:
+        if (found := json_text.parsed(text)) is None:
+            return None
+        value, objects = found
+        if not objects:
+            return self._prose(text)  # a note inside a string leaves it valid
+        self._inner(value, False, 0)
+        return json_text.with_members(text, objects)
+
+    def _prose(self, text: str) -> str:
+        text, pieces, reached = without_text_notes(text), [], 0
+        self._count(len(text), 0)
+        for _, end, note in notes_in(text, Field(), self._zone, self._ears):
+            pieces += [text[reached:end], text_note(*note)]
+            reached = end
+        return "".join(pieces) + text[reached:]
+
+    def _inner(self, value: Any, is_all_day: bool, depth: int) -> Any:
+        """The value with notes in its objects; the very same value if it has none to add."""
+        self._count(1, depth)
+        if isinstance(value, Mapping):
+            return self._object(value, is_all_day, depth)
+        if isinstance(value, list | tuple):
+            items = [self._inner(each, is_all_day, depth + 1) for each in value]
+            return value if _is_same(items, value) else items
+        if isinstance(value, BaseModel) or (is_dataclass(value) and not isinstance(value, type)):
+            try:
+                fields = to_jsonable_python(value)
+            except ValueError:
+                return value  # such as an image
+            noted = self._inner(fields, is_all_day, depth)
+            return value if noted is fields else noted
+        return value
+
+    def _object(self, fields: Mapping[Any, Any], is_all_day: bool, depth: int) -> Mapping[Any, Any]:
+        zone, is_all_day = _zone_in(fields), is_all_day or any(_marks_all_day(*each) for each in fields.items())
+        noted: dict[Any, Any] = {}
+        for key, value in fields.items():
+            if is_note(key, value):
+                noted[key] = value
+                continue
+            noted[key] = self._inner(value, is_all_day, depth + 1)
+            member = self._member(Field(str(key), zone, is_all_day), value)
+            if member and member[0] not in fields:
+                noted[member[0]] = member[1]
+                if isinstance(fields, json_text.Members):
+                    fields.added[key] = member
+        return fields if _is_same(list(noted.values()), list(fields.values())) else noted
+
+    def _member(self, field: Field, value: object) -> tuple[str, object] | None:
+        """One note for a value that is a time. For a list or prose, a note by each time as it is written."""
+        found = dict(self._notes(field.key, Field())) if field.key[:1].isdigit() else {}
+        is_one = list(found) == [field.key]
+        if not is_an_id(field.key):
+            own = dict(each for leaf in _leaves(value) for each in self._notes(leaf, field))
+            is_one = not found and list(own) == [_spelled(value)] if own else is_one
+            found |= own
+        if not found:
+            return None
+        kind = USER_TIME if any(each.kind == USER_TIME for each in found.values()) else WEEKDAY
+        values = {written: note.value for written, note in found.items()}
+        return f"{field.key}_{kind}", next(iter(values.values())) if is_one else values
+
+    def _notes(self, value: object, field: Field) -> Iterator[tuple[str, Note]]:
+        text = _spelled(value)
+        self._count(len(text), 0)
+        if not _COUNT.fullmatch(text):
+            yield from ((text[start:end], note) for start, end, note in notes_in(text, field, self._zone, self._ears))
+        elif (
+            is_named("timely", field.words)
+            and _NOT_EPOCH.isdisjoint(field.words)
+            and not is_named("length", field.words)
+        ):
+            units = epoch_unit(float(text))
+            instant = from_epoch(float(text), units) if units else None
+            if instant and instant.year in _EPOCH_YEARS and (note := note_for(Written.of(instant), field, self._zone)):
+                yield text, note
+
+
+def _is_same(items: Sequence[object], originals: Sequence[object]) -> bool:
+    return len(items) == len(originals) and all(one is other for one, other in zip(items, originals, strict=True))
+
+
+def _is_text_block(fields: Mapping[Any, Any]) -> bool:
+    return isinstance(fields.get("text"), str) and isinstance(kind := fields.get("type"), str) and kind in _TEXT_BLOCKS
+
+
+def _leaves(value: object) -> Iterator[object]:
+    if isinstance(value, list | tuple):
+        yield from (leaf for each in value for leaf in _leaves(each))
+    else:
+        yield value
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, date):
+        return value.isoformat()
+    is_count = isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 1e20
+    return value if isinstance(value, str) else str(value) if is_count else ""
+
+
+def _marks_all_day(key: object, value: object) -> bool:
+    is_set = isinstance(value, int | str) and value in (True, "true", "True")
+    return is_set and "".join(words_of(str(key))).removesuffix("event").endswith(_ALL_DAY_KEYS)
+
+
+def _zone_in(fields: Mapping[Any, Any]) -> tzinfo | None:
+    """The zone of an object's wall times, if it names just one."""
+    named = (
+        value for key, value in fields.items() if isinstance(value, str) and is_named("zone", words_of(str(key))[-1:])
+    )
+    found = set(map(zones.zone_named, named))
+    return zones.load_zone(name) if len(found) == 1 and (name := found.pop()) else None

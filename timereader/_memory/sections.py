@@ -1,0 +1,191 @@
+"""Cutting a long memory into sections that each count from their own anchor: a stamp, a heading, a header."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from timereader._core.stamps import STAMP
+from timereader._ledger.ears import Ears
+from timereader._memory.anchors import Anchor, anchor_of, order_shown, stamp_anchor
+from timereader._memory.datelines import Dateline, dateline, is_attribution, label_of
+from timereader._memory.notes import Bare
+from timereader._proof.layout import without_code
+
+_LINE = re.compile(r"[^\n\r]*(?:\r\n|[\n\r])|[^\n\r]+")
+_MARKS = re.compile(
+    r"\ufeff?(?P<quote>(?: {0,3}> ?)*)(?P<indent>[ \t]*)(?:(?P<hashes>#{1,6})[ \t]+|(?P<item>[-*+•][ \t]+|\|))?"
+)
+_BOLD = re.compile(r"(\*\*|__)[^*_]{1,100}\1:?\s*")
+_UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_LONGEST_NAME = 40
+_BOLD_LEVEL = 7
+
+
+class Section(NamedTuple):
+    """`anchor` is None where nobody knows when the words were said. A title's weekday names no other day."""
+
+    start: int
+    end: int
+    anchor: Anchor | None
+    is_title: bool = False
+
+
+@dataclass(slots=True)
+class _Line:
+    """`depth` counts its quotation marks (>), and `level` is that of a heading."""
+
+    start: int
+    end: int
+    text: str
+    depth: int
+    level: int
+    is_item: bool
+    is_indented: bool
+    dateline: Dateline | None = None
+
+
+@dataclass
+class _Outline:
+    """What holds at one depth of quotation. An anchor in the running text holds to the end of its section."""
+
+    outer: Anchor | None
+    headings: list[tuple[int, Anchor | None, bool]] = field(default_factory=list)
+    running: tuple[int, Anchor | None] | None = None
+
+    @property
+    def anchor(self) -> Anchor | None:
+        return self.running[1] if self.running else self.headings[-1][1] if self.headings else self.outer
+
+    def run(self, anchor: Anchor | None) -> None:
+        level = self.running[0] if self.running else self.headings[-1][0] if self.headings else 0
+        self.running = level, anchor
+
+    def head(self, level: int, anchor: Anchor | None, is_dated: bool) -> None:
+        """An undated heading after a dated one may be of that day or of any other."""
+        is_lost = False
+        while self.headings and self.headings[-1][0] >= level:
+            is_lost = self.headings.pop()[2] or is_lost
+        if self.running and (is_dated or level <= self.running[0]):
+            self.running, is_lost = None, True
+        is_enclosed = any(each[2] for each in self.headings)
+        inherited = None if is_lost and not is_enclosed else self.headings[-1][1] if self.headings else self.outer
+        self.headings.append((level, anchor if is_dated else inherited, is_dated or (is_lost and not is_enclosed)))
+
+
+def sections(bare: Bare, said_at: Anchor, ears: Ears) -> list[Section]:
+    """They cover the text, in order."""
+    lines = list(_lines(bare, ears))
+    order = order_shown([each.dateline for each in lines if each.dateline], ears, said_at.clock)
+    found: list[Section] = []
+    for section in _Walk(bare.text, lines, said_at, replace(ears, date_order=order)).sections():
+        is_more = found and (found[-1].anchor, found[-1].is_title) == (section.anchor, section.is_title)
+        found[-1:] = [found[-1]._replace(end=section.end)] if is_more else [*found[-1:], section]
+    return found
+
+
+def _lines(bare: Bare, ears: Ears) -> Iterator[_Line]:
+    text, places = without_code(bare.text), sorted(bare.notes)
+    matches, opens_a_paragraph = list(_LINE.finditer(text)), True
+    for index, match in enumerate(matches):
+        marks = _MARKS.match(text, *match.span())
+        assert marks
+        body = text[marks.end() : match.end()]
+        # "[2023-05-08]" is a note of ours only after a time. At the head of a line it dates that line.
+        for place in places[bisect_left(places, match.start()) :][:1]:
+            lead = text[marks.end() : place]
+            if place < match.end() and len(lead) <= _LONGEST_NAME and not ears.read(lead):
+                body = f"{lead} [{bare.notes[place]}]{text[max(place, marks.end()) : match.end()]}".lstrip()
+        below = matches[index + 1][0] if index + 1 < len(matches) else ""
+        level = len(marks["hashes"] or "") or (_BOLD_LEVEL if _BOLD.fullmatch(body) and not marks["item"] else 0)
+        if (
+            not level
+            and opens_a_paragraph
+            and body.strip()
+            and _UNDERLINE.fullmatch(below)
+            and not label_of(body, ears)
+        ):
+            level = 1 + below.startswith("-")
+        # Of a list's dash, the note took the space.
+        is_item = bool(marks["item"]) or text[marks.end() : marks.end() + 1] in ("-", "*")
+        line = _Line(
+            *match.span(), body.rstrip(), marks["quote"].count(">"), level, is_item and not level, bool(marks["indent"])
+        )
+        line.dateline = None if STAMP.search(body) else dateline(line.text, ears, bool(level), opens_a_paragraph)
+        opens_a_paragraph = not body.strip()
+        yield line
+
+
+class _Walk:
+    def __init__(self, text: str, lines: list[_Line], said_at: Anchor, ears: Ears) -> None:
+        self._text, self._lines, self._said_at, self._ears = text, lines, said_at, ears
+        self._outlines = {0: _Outline(said_at)}
+        self._previous: date | None = None
+        # The anchor of the list item above, if it had one of its own.
+        self._item: list[Anchor | None] = []
+
+    def sections(self) -> Iterator[Section]:
+        held: list[Section] = []
+        for index, line in enumerate(self._lines):
+            if line.text and line.depth < max(self._outlines):
+                self._outlines = {depth: each for depth, each in self._outlines.items() if depth <= line.depth}
+            own = list(self._of_line(index, line, self._outlines.setdefault(line.depth, _Outline(None))))
+            label = label_of(line.text, self._ears) if len(self._lines) > 1 else None
+            if label == "headers":
+                held += own  # a subject above its mail's date is of that date
+                continue
+            yield from (each._replace(anchor=own[0].anchor) if label else each for each in held)
+            yield from own
+            held = []
+        yield from held
+
+    def _of_line(self, index: int, line: _Line, outline: _Outline) -> Iterator[Section]:
+        kind, anchor = self._dated(index, line)
+        if line.level:
+            outline.head(line.level, anchor, kind is not None)
+        elif line.is_item and kind:
+            self._item = [anchor]
+            yield Section(line.start, line.end, anchor)
+            return
+        elif self._item and (line.is_item or line.is_indented or not line.text):
+            # Beside dated items, an undated one is of no known day.
+            self._item = [None] if line.is_item and not line.is_indented else self._item
+            yield Section(line.start, line.end, self._item[0])
+            return
+        elif kind == "attribution" and (depth := self._depth_below(index)) > line.depth:
+            self._outlines[depth] = _Outline(anchor)
+        elif kind:
+            outline.run(anchor)
+        self._item, reached = [], line.start
+        for stamp in STAMP.finditer(self._text, line.start, line.end):
+            yield Section(reached, stamp.start(), outline.anchor)
+            outline.run(stamp_anchor(stamp[0], self._said_at.clock.zone or "UTC"))
+            reached = stamp.start()
+        is_title = kind in ("title", "header", "attribution")
+        yield Section(reached, line.end, anchor if kind == "attribution" else outline.anchor, is_title)
+
+    def _depth_below(self, index: int) -> int:
+        return next((each.depth for each in self._lines[index + 1 : index + 4] if each.text), 0)
+
+    def _dated(self, index: int, line: _Line) -> tuple[str | None, Anchor | None]:
+        """How the line dates what follows, if it does. A day still to come is a plan's, not the day of writing."""
+        found = line.dateline
+        if found is None:
+            is_cut = line.text.startswith("---") and is_attribution(line.text, self._ears)
+            return "attribution" if is_cut else None, None
+        anchor = anchor_of(found, self._ears, self._said_at, self._previous)
+        if anchor is None:
+            if found.kind == "title" and (year := _YEAR.search(line.text)):
+                self._previous = date(int(year[0]), 7, 1)
+            is_set_off = line.level or found.kind != "title" or found.part or _YEAR.search(line.text)
+            return found.kind if is_set_off else None, None
+        around = (label_of(each.text, self._ears) for each in self._lines[max(index - 1, 0) : index + 2])
+        is_sure = found.kind == "attribution" or found.exact or (found.kind == "title" and line.level)
+        is_sure = is_sure or (found.kind == "header" and "headers" in around)
+        if anchor.day > self._said_at.day + timedelta(days=found.kind == "message") and not is_sure:
+            return None, None
+        self._previous = anchor.day
+        return found.kind, anchor
