@@ -166,3 +166,29 @@ def test_check_asks_for_an_unknown_zone():
 def test_check_names_what_is_wrong(typed, named):
     result = run("check", typed=typed)
     assert (result.exit_code, named in result.stderr) == (2, True)
+
+
+def test_a_slip_in_a_reply_is_reported():
+    result = {"role": "tool", "tool_call_id": "c1", "content": "ok"}
+    replies = [{"role": "assistant", "content": f"Booked for tomorrow at {hour}pm."} for hour in (8, 7)]
+    line = {"id": "a", "now": NOW, "messages": [ASKED, openai_call(RIGHT), result, *replies]}
+    (slip,), last, _ = audit(line)
+    assert (slip["line"], slip["conversation"], slip["message"]) == (1, "a", 3)
+    assert (slip["finding"]["code"], slip["finding"]["fix"]) == ("differs_from_call", "tomorrow at 7pm")
+    assert (last["totals"]["replies"], last["totals"]["findings"]) == (2, 1)
+    printed = run("audit", "-", *OPTIONS, lines=[line]).stdout
+    assert "line 1 (a), message 4: the reply has a slip (differs_from_call)" in printed
+    assert "1 slip in 2 replies" in printed
+
+
+def test_a_reply_is_not_held_against_a_day_or_a_zone_that_the_log_lacks():
+    def codes(reply, options, **fields):
+        held, _, _ = audit({"messages": [ASKED, {"role": "assistant", "content": reply}], **fields}, options=options)
+        return [each["finding"]["code"] for each in held]
+
+    assert codes("See you tomorrow, Monday, June 11.", OPTIONS) == []
+    assert codes("See you on Monday, June 11, 2026.", OPTIONS) == ["wrong_weekday"]
+    # It is still the 10th in the Americas.
+    evening = {"now": "2026-06-11T05:00:00Z"}
+    assert codes("See you tomorrow, June 11.", (), **evening) == []
+    assert codes("See you tomorrow, June 11.", ("--zone", "UTC"), **evening) == ["wrong_relative"]

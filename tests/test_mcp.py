@@ -150,10 +150,21 @@ def test_the_tools_are_described(url):
         "read_time": ["text", "zone", "now", "locale", "policy"],
         "answer_time": ["resume_token", "reply", "now"],
         "current_time": ["zone", "locale"],
+        "proofread": ["reply", "zone", "now", "locale"],
     }
-    assert all(
-        "status" in tool.output_schema["properties"] and tool.annotations.read_only_hint for tool in tools.values()
-    )
+    assert all(tool.annotations.read_only_hint for tool in tools.values())
+    assert "findings" in tools.pop("proofread").output_schema["properties"]
+    assert all("status" in tool.output_schema["properties"] for tool in tools.values())
+
+
+def test_a_reply_is_proofread(url):
+    scene = {"now": BOOKING["now"], "zone": "Europe/Berlin", "locale": "de"}
+    (found,) = once(url, "proofread", reply="Heute ist der 9. Juni.", **scene)["findings"]
+    assert (found["code"], found["span"], found["fix"]) == ("wrong_relative", [0, 21], "Heute ist der 10. Juni")
+    assert once(url, "proofread", reply="Heute ist der 10. Juni.", **scene) == {"findings": []}
+    refused = run(url, lambda client: client.call_tool("proofread", {"reply": "Hi", "zone": "PST"}))
+    assert refused.is_error
+    assert "IANA" in refused.content[0].text
 
 
 @pytest.mark.parametrize("text", ["tomorrow at 3pm", "hello", "null", "[1]"])

@@ -344,3 +344,12 @@ def test_the_mcp_client_asks_through_the_app_or_the_model(ask, opening):
         return (await client.call_tool("reserve", {"start": RIGHT})).content[0].text
 
     assert with_gated_client("tomorrow at 7", use, ask=ask).startswith(opening)
+
+
+def test_the_mcp_client_localizes_text_and_leaves_structured_content():
+    async def use(client, chat):
+        return await client.call_tool("reserve", {"start": "2026-06-11T17:00:00Z"})
+
+    result = with_gated_client(SAID, use, localize=True)
+    assert result.content[0].text == "reserved 2026-06-11T17:00:00Z [user_time: Thu 2026-06-11 19:00 CEST]"
+    assert result.structured_content == {"result": "reserved 2026-06-11T17:00:00Z"}

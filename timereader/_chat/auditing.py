@@ -1,10 +1,12 @@
-"""Replaying a logged conversation with the gate in log-only mode."""
+"""Replaying a logged conversation with the gate in log-only mode, and proofreading its replies."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from timereader._chat.history import Event
+from timereader._chat.local_notes import with_results_as_returned
 from timereader._chat.messages import Steps
+from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._chat.turns import past_call, replayed
@@ -12,6 +14,7 @@ from timereader._gate.decision import Decision
 from timereader._gate.verdicts import Dispute
 from timereader._gate.wording import HELD_OPENING
 from timereader._ledger.entries import Entry
+from timereader._proof.findings import Finding
 from timereader._schema.tool import Tool
 
 _MAX_SAID = 4
@@ -25,11 +28,25 @@ class Audited(NamedTuple):
     dispute: Dispute | None
 
 
+class Proofread(NamedTuple):
+    reply: Event
+    findings: list[Finding]
+
+
 def audited(
-    settings: Settings, state: State, events: Sequence[Event], tools: Mapping[str, Tool]
-) -> Steps[tuple[State, list[Audited]]]:
-    found = []
-    for event in events:
+    settings: Settings,
+    state: State,
+    events: Sequence[Event],
+    tools: Mapping[str, Tool],
+    *,
+    proofreads: bool = False,
+    trusts_zone: bool = True,
+) -> Steps[tuple[State, list[Audited | Proofread]]]:
+    """Unless it `trusts_zone`, the conversation's zone only stands in for the person's."""
+    found: list[Audited | Proofread] = []
+    for event in with_results_as_returned(events):
+        if proofreads and event.role == "assistant" and event.content.strip():
+            found.append(Proofread(event, proofread(settings, state, event.content, event.sent, False, trusts_zone)))
         if event.role != "call":
             state = yield from replayed(settings, state, [event], None)
             continue

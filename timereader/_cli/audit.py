@@ -1,4 +1,4 @@
-"""`timereader audit`: which calls in a log the gate would have held."""
+"""`timereader audit`: which calls in a log the gate would have held, and which replies have a slip."""
 
 import sys
 from collections import OrderedDict
@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from timereader._chat.auditing import Audited, audited
+from timereader._chat.auditing import Audited, Proofread, audited
 from timereader._chat.conversation import Conversation, advance, inside
 from timereader._cli.audit_report import Report
 from timereader._cli.json_lines import lines_of, opened, value_on
@@ -32,9 +32,9 @@ class _Replay:
     now: datetime | None
     report: Report
     _tools: dict[str, Tool] = field(default_factory=dict)
-    _open: OrderedDict[str | None, Conversation] = field(default_factory=OrderedDict)
+    _open: OrderedDict[str | None, tuple[Conversation, bool]] = field(default_factory=OrderedDict)
 
-    def calls(self, line: Logged) -> Iterator[Audited]:
+    def turns(self, line: Logged) -> Iterator[Audited | Proofread]:
         # A line that only lists tools holds for the lines after it.
         if line.tools and not line.is_whole:
             self._tools = (self._tools if len(self._tools) < _MOST_TOOLS else {}) | line.tools
@@ -42,15 +42,16 @@ class _Replay:
             return
         sent = line.sent or self.now
         events = [each._replace(sent=each.sent or sent) if each.role == "user" else each for each in line.events]
-        chat = None if line.is_whole else self._open.pop(line.name, None)
-        chat = chat or self._started(line, next(filter(None, (each.sent for each in events)), None))
+        going_on = None if line.is_whole else self._open.pop(line.name, None)
+        chat, has_zone = going_on or self._started(line, next(filter(None, (each.sent for each in events)), None))
         if not line.is_whole:
-            self._open[line.name] = chat
+            self._open[line.name] = chat, has_zone
             if len(self._open) > _MOST_OPEN:
                 self._open.popitem(last=False)
-        yield from advance(chat, audited(*inside(chat), events, self._tools | line.tools))
+        tools = self._tools | line.tools
+        yield from advance(chat, audited(*inside(chat), events, tools, proofreads=True, trusts_zone=has_zone))
 
-    def _started(self, line: Logged, sent: datetime | None) -> Conversation:
+    def _started(self, line: Logged, sent: datetime | None) -> tuple[Conversation, bool]:
         zone = line.zone or self.defaults["zone"]
         own: dict[str, Any] = {
             "zone": zone or _at_the_offset_of(sent),
@@ -59,7 +60,7 @@ class _Replay:
         chat = Conversation(**self.defaults | own)
         is_stamped = any(each.role == "user" and each.content.startswith("[") for each in line.events)
         self.report.add_conversation(has_zone=bool(zone), has_time=bool(sent) or is_stamped)
-        return chat
+        return chat, bool(zone)
 
 
 def _at_the_offset_of(sent: datetime | None) -> str:
@@ -71,9 +72,9 @@ def _at_the_offset_of(sent: datetime | None) -> str:
 @click.command()
 @click.argument("file")
 @log_options
-@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines: each held call, and last the totals.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines: each held call and slip, and last the totals.")
 def audit(file: str, now: str | None, as_json: bool, **defaults: Any) -> None:
-    """Replay logged conversations, and report each tool call that the gate would have held.
+    """Replay logged conversations, and report each tool call that the gate would have held and each slip in a reply.
 
     FILE is JSON Lines, or - for standard input. A line is a conversation ({"messages": […], "tools": […]}) or one
     message, in OpenAI's or Anthropic's shape. It may give its own "timestamp", "zone" and "locale".
@@ -85,15 +86,18 @@ def audit(file: str, now: str | None, as_json: bool, **defaults: Any) -> None:
         for number, text in lines_of(source):
             try:
                 line = logged(value_on(text))
-                calls = list(replay.calls(line))
+                turns = list(replay.turns(line))
             except ValueError as error:
                 progress.clear()
                 report.add_bad_line(number, str(error))
                 continue
-            if any(each.dispute for each in calls):
+            if any(each.dispute if isinstance(each, Audited) else each.findings for each in turns):
                 progress.clear()
-            for call in calls:
-                report.add_call(number, line, call)
+            for turn in turns:
+                if isinstance(turn, Audited):
+                    report.add_call(number, line, turn)
+                else:
+                    report.add_reply(number, line, turn)
             progress.step()
     progress.clear()
     report.finish()

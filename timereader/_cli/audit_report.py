@@ -1,4 +1,4 @@
-"""What an audit prints: each held call as it is found, and then the totals."""
+"""What an audit prints: each held call and each slip as it is found, and then the totals."""
 
 import json
 from collections import Counter
@@ -7,15 +7,28 @@ from typing import Any
 
 import click
 
-from timereader._chat.auditing import Audited
+from timereader._chat.auditing import Audited, Proofread
+from timereader._chat.history import Event
 from timereader._cli.logs import Logged
 from timereader._cli.progress import counted
 from timereader._core.turn import Value
 from timereader._gate.wording import is_moment, quoted, sent_text, value_text
 from timereader._ledger.entries import Entry, shown
+from timereader._proof.findings import Finding
 from timereader._schema.fields import general
 
-_TOTALS = ("conversations", "calls", "checked", "unchecked", "no_time", "refuse", "ask", "bad_lines")
+_TOTALS = (
+    "conversations",
+    "calls",
+    "checked",
+    "unchecked",
+    "no_time",
+    "refuse",
+    "ask",
+    "replies",
+    "findings",
+    "bad_lines",
+)
 _SPEAKERS = {"user": "said", "assistant": "offered", "tool": "result"}
 _MOST_ARGUMENTS, _MOST_SHOWN, _MAX_NAME = 1000, 20, 120
 
@@ -47,6 +60,13 @@ class Report:
         if audited.dispute:
             _echo(_json(_held(number, line, audited)) if self._as_json else _held_text(number, line, audited))
 
+    def add_reply(self, number: int, line: Logged, proofread: Proofread) -> None:
+        self.totals["replies"] += 1
+        self.totals["findings"] += len(proofread.findings)
+        for finding in proofread.findings:
+            fields = _place(number, line, proofread.reply) | {"finding": finding.model_dump()}
+            _echo(_json(fields) if self._as_json else _slip_text(_place_text(number, line, proofread.reply), finding))
+
     def finish(self) -> None:
         gaps = {"without_zone": self._without_zone, "without_time": self._without_time}
         if self._as_json:
@@ -62,7 +82,9 @@ class Report:
         }  # fmt: skip
         heading = f"{counted(totals['calls'], 'call')} in {counted(totals['conversations'], 'conversation')}"
         width = len(f"{totals['calls']:,}")
-        return [heading, *(f"  {totals[key]:>{width},} {words}" for key, words in rows.items())]
+        replies = f"{totals['replies']:,} {'reply' if totals['replies'] == 1 else 'replies'}"
+        slips = ["", f"{counted(totals['findings'], 'slip')} in {replies}"] if totals["replies"] else []
+        return [heading, *(f"  {totals[key]:>{width},} {words}" for key, words in rows.items()), *slips]
 
     def _unchecked_text(self) -> list[str]:
         rows = [f"  {count:,} × {_plain(name)}" for name, count in self._unchecked.most_common(_MOST_SHOWN)]
@@ -93,11 +115,28 @@ def _plain(text: str) -> str:
     return "".join(each if each.isprintable() else " " for each in text)
 
 
+def _place(number: int, line: Logged, event: Event) -> dict[str, Any]:
+    return {"line": number, "conversation": line.name, "message": event.place if line.is_whole else None}
+
+
+def _place_text(number: int, line: Logged, event: Event) -> str:
+    place = f"line {number}" + (f" ({line.name})" if line.name else "")
+    return place + (f", message {event.place + 1}" if line.is_whole else "")
+
+
+def _block(heading: str, rows: list[tuple[str, str]]) -> str:
+    return "\n".join(map(_plain, [heading, *(f"  {label:<9}{text}" for label, text in rows), ""]))
+
+
+def _slip_text(place: str, finding: Finding) -> str:
+    rows = [("why", finding.message), *([("fix", quoted(finding.fix))] if finding.fix else [])]
+    return _block(f"{place}: the reply has a slip ({finding.code})", rows)
+
+
 def _held(number: int, line: Logged, audited: Audited) -> dict[str, Any]:
     call, decision, dispute = audited
     assert dispute
-    return {
-        "line": number, "conversation": line.name, "message": call.place if line.is_whole else None,
+    return _place(number, line, call) | {
         "call_id": call.call_id, "tool": decision.tool, "action": decision.action, "code": decision.code,
         "said": [shown(each).model_dump() for each in dispute.said], "sent": dispute.sent, "why": dispute.why,
         "question": decision.ask and decision.ask.question, "unchecked": decision.unchecked,
@@ -107,14 +146,13 @@ def _held(number: int, line: Logged, audited: Audited) -> dict[str, Any]:
 def _held_text(number: int, line: Logged, audited: Audited) -> str:
     call, decision, dispute = audited
     assert dispute
-    place = f"line {number}" + (f" ({line.name})" if line.name else "")
-    place += f", message {call.place + 1}" if line.is_whole else ""
+    place = _place_text(number, line, call)
     said = {(_label(each), f"{quoted(each.quote)}{_meaning(each)}"): None for each in dispute.said}
     why = dispute.why if dispute.why.endswith(".") else f"It {dispute.why}."
     rows = [*said, ("sent", sent_text(dispute.sent)), ("why", why)]
     rows += [("asks", decision.ask.question)] if decision.ask else []
     heading = f"{place}: {decision.tool} would {'wait for a question' if decision.ask else 'be refused'}"
-    return "\n".join(map(_plain, [heading, *(f"  {label:<9}{text}" for label, text in rows), ""]))
+    return _block(heading, rows)
 
 
 def _label(entry: Entry) -> str:

@@ -1,9 +1,9 @@
-"""The server and its three tools."""
+"""The server and its tools."""
 
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
@@ -14,11 +14,13 @@ from pydantic import Field
 
 from timereader._chat.conversation import Conversation
 from timereader._core.errors import refuse_unknown
+from timereader._core.turn import Record
 from timereader._core.version import VERSION
 from timereader._guard.clock import read_now, turn_clock
 from timereader._mcp.asking import Asked, ask_through, latest_turn
 from timereader._mcp.results import CurrentTime, TimeResult, time_there, turn_result, zone_needed
 from timereader._mcp.tokens import Tokens
+from timereader._proof.findings import Finding
 from timereader._settle.policy import PRESETS, Policy
 
 _INSTRUCTIONS = (
@@ -47,6 +49,16 @@ Preset = Annotated[
     ),
 ]
 ResumeToken = Annotated[str, Field(description="From the result that held the question, copied exactly.")]
+Reply = Annotated[str, Field(description="The reply that you are about to send, unchanged.")]
+SentAt = Annotated[
+    str | None, Field(description="When it is sent, as RFC 3339 with an offset. Leave it out for the present.")
+]
+
+
+class Proofread(Record):
+    """The slips in a reply. There are none if the list is empty."""
+
+    findings: tuple[Finding, ...]
 
 
 @dataclass(frozen=True)
@@ -146,5 +158,17 @@ def build_server(defaults: Defaults, token_key: bytes, form_key: bytes) -> MCPSe
             return zone_needed(asked)
         # The clock is read again, as the person may have taken a while to answer.
         return time_there(turn_clock(*read_now(None), known.zone, None, None), known.zone_source)
+
+    @tool
+    async def proofread(
+        context: Context[Any, Any], reply: Reply, zone: Zone = None, now: SentAt = None, locale: Locales = None
+    ) -> Proofread:
+        """Checks the weekdays, dates and time zones in your reply. Call it before you send one that has any.
+
+        Correct each finding's quote. Use its fix if it has one; otherwise its message gives the facts.
+        """
+        with _checked(context, "reply", "zone", "now", "locale"):
+            chat = replace(defaults, zone=zone or defaults.zone).conversation(locale)
+            return Proofread(findings=tuple(await asyncio.to_thread(chat.proofread, reply, now or None)))
 
     return server

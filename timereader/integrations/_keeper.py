@@ -1,18 +1,22 @@
 """What the integrations share: their options, catching up on a history, and each tool's declaration."""
 
+import json
+import logging
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from timereader._ask.catalog import Messages
 from timereader._chat.conversation import Conversation, WindowInput, check, inside
 from timereader._chat.history import Event
+from timereader._chat.local_notes import with_results_as_returned
 from timereader._chat.messages import Steps
 from timereader._chat.observing import reply_to_a_pause
+from timereader._chat.proofreading import proofread
 from timereader._chat.state import State
 from timereader._chat.turns import heard, replayed
 from timereader._core.errors import refuse_unknown
@@ -21,7 +25,9 @@ from timereader._core.turn import Turn
 from timereader._gate import wording
 from timereader._gate.decision import Decision
 from timereader._guard.clock import app_zone, read_now, ui_window
+from timereader._memory.results.localizing import localized
 from timereader._memory.stamping import stamp
+from timereader._proof.findings import Finding
 from timereader._read.selection import ReaderChoice
 from timereader._schema.fields import Schema, properties_of
 from timereader._schema.formats import forms_of_schema, with_wall_times
@@ -31,6 +37,11 @@ from timereader._settle.policy import Policy
 # The name under which a framework's own storage holds the conversation.
 KEY = "timereader"
 _ADVICE = "do not ask or guess: call the tool with these words, and the person will be asked"
+_REWRITE = (
+    "The person has not seen your reply, which has slips. Write all of it again with these put right. "
+    "Do not mention this, and do not repeat any tool call."
+)
+_MOST_TOLD = 10
 _enclosing: ContextVar[Conversation | None] = ContextVar("timereader_enclosing", default=None)
 
 
@@ -49,6 +60,9 @@ class Options(TypedDict, total=False):
     check_names: bool
     log_only: bool
     on_decision: Callable[[Decision], object] | None
+    localize: bool
+    proofread: bool | Literal["report", "retry"] | None
+    on_finding: Callable[[Finding], object] | None
 
 
 def missing_extra(extra: str) -> ImportError:
@@ -92,9 +106,13 @@ class Keeper:
         refuse_unknown({name: value for name, value in options.items() if name not in Options.__annotations__})
         if not isinstance(tools, list | tuple) or not all(isinstance(tool, Tool) for tool in tools):
             raise ValueError("tools must be a list of timereader.tools.Tool declarations")
-        for name in ("window", "now", "on_decision"):
+        for name in ("window", "now", "on_decision", "on_finding"):
             if (given := options.get(name)) is not None and not callable(given):
                 raise ValueError(f"{name} must be a function, not {type(given).__name__}")
+        if (mode := options.get("proofread")) not in (None, False, True, "report", "retry"):
+            raise ValueError(f"proofread must be 'report' or 'retry', not {mode!r:.40}")
+        if not isinstance(wanted := options.get("localize", False), bool):
+            raise ValueError(f"localize must be True or False, not {wanted!r:.40}")
         self._declared = {tool.name: tool for tool in tools}
         names = [tool.name for tool in tools]
         if twice := next((name for name in names if names.count(name) > 1), None):
@@ -110,6 +128,18 @@ class Keeper:
     @property
     def only_logs(self) -> bool:
         return self._options.get("log_only", False)
+
+    @property
+    def proofreads(self) -> bool:
+        return bool(self._options.get("proofread", self._options.get("on_finding")))
+
+    @property
+    def retries(self) -> bool:
+        return self._options.get("proofread") == "retry" and not self.only_logs
+
+    @property
+    def localizes(self) -> bool:
+        return self._options.get("localize", False) and not self.only_logs
 
     def now(self) -> datetime:
         clock = self._options.get("now")
@@ -132,6 +162,7 @@ class Keeper:
         Those are their last ones. In a nested agent nothing is the person's.
         """
         settings, state = inside(chat)
+        events = with_results_as_returned(events)
         if is_nested:
             events = [each._replace(role="assistant") if each.role == "user" else each for each in events]
         stop = max((index + 1 for index, each in enumerate(events) if each.role == "user"), default=0)
@@ -203,6 +234,32 @@ class Keeper:
         is_news = judged.action != "run" or judged.times or judged.unchecked
         if is_news and (listener := self._options.get("on_decision")):
             listener(decision)
+
+    def localized(self, chat: Conversation, result: Any) -> Any:
+        """The tool has run, so a result past the limit goes on as it is."""
+        if not self.localizes:
+            return result
+        settings, state = inside(chat)
+        zone = (state.message.clock.zone if state.message else None) or settings.zone or state.answered_zone
+        try:
+            return localized(result, zone, settings.locales)
+        except ValueError as error:
+            self.warn_once(f"a result was not localized: {error}")
+            return result
+
+    def proofread(self, chat: Conversation, reply: str) -> str | None:
+        """Reports a reply's slips. If the model is to have a retry, returns what to tell it."""
+        findings = proofread(*inside(chat), reply, self.now()) if self.proofreads else []
+        for finding in findings:
+            if listener := self._options.get("on_finding"):
+                listener(finding)
+            else:
+                logging.getLogger("timereader").warning("%s: %s", finding.code, finding.message)
+        told = [
+            each.message + (f" Write {json.dumps(each.fix, ensure_ascii=False)}." if each.fix else "")
+            for each in findings[:_MOST_TOLD]
+        ]
+        return f"{wording.NOTE_OPENING}{_REWRITE} {' '.join(told)}]" if told and self.retries else None
 
     def warn_once(self, text: str) -> None:
         if text not in self._warned:

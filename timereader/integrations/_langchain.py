@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple, NotRequired, Unpack
 
-from langchain.agents.middleware import AgentMiddleware, AgentState, hook_config
+from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, hook_config
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage, convert_to_messages
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
@@ -99,6 +99,50 @@ class TimeGate(AgentMiddleware[TimeState, Any]):
                 return {"jump_to": "model"}
         return None
 
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        response = handler(request)
+        if self._keeper.proofreads:
+            backlog = self._backlog(request.state)
+            advance(backlog.chat, self._hearing(backlog, request.runtime))
+            if again := self._retry(backlog.chat, request, response):
+                self._retry(backlog.chat, again, response := handler(again))
+        return response
+
+    async def awrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
+    ) -> ModelResponse[Any]:
+        response = await handler(request)
+        if self._keeper.proofreads:
+            backlog = self._backlog(request.state)
+            await advance_async(backlog.chat, self._hearing(backlog, request.runtime))
+            if again := self._retry(backlog.chat, request, response):
+                self._retry(backlog.chat, again, response := await handler(again))
+        return response
+
+    def _retry(
+        self, chat: Conversation, request: ModelRequest[Any], response: ModelResponse[Any]
+    ) -> ModelRequest[Any] | None:
+        """Proofreads a response. The draft and our words go into the next request alone, not into the history."""
+        reply = next((each for each in response.result if isinstance(each, AIMessage)), None)
+        told = self._keeper.proofread(chat, "\n".join(_texts(reply))) if reply else None
+        if reply is None or told is None or reply.tool_calls:
+            return None
+        return request.override(messages=[*request.messages, reply, HumanMessage(told)])
+
+    def _localized(self, chat: Conversation, outcome: Outcome) -> Outcome:
+        if not self._keeper.localizes:
+            return outcome
+        if isinstance(outcome, ToolMessage):
+            return outcome.model_copy(update={"content": self._keeper.localized(chat, outcome.content)})
+        if isinstance(outcome, Command) and isinstance(outcome.update, dict):
+            given = outcome.update.get("messages")
+            if isinstance(given, list):
+                messages = [self._localized(chat, each) if isinstance(each, ToolMessage) else each for each in given]
+                return replace(outcome, update={**outcome.update, "messages": messages})
+        return outcome
+
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Outcome]) -> Outcome:
         tool, backlog = self._tool(request), self._backlog(request.state)
         chat = backlog.chat
@@ -107,9 +151,8 @@ class TimeGate(AgentMiddleware[TimeState, Any]):
             advance(chat, self._keeper.answering(chat, *self._reply(decision)))
         self._keeper.record(decision)
         with running_a_tool(chat):
-            outcome = (
-                handler(_rewritten(request, decision)) if decision.action == "run" else _refusal(request, decision)
-            )
+            ran = self._localized(chat, handler(_rewritten(request, decision))) if decision.action == "run" else None
+        outcome = _refusal(request, decision) if ran is None else ran
         return _with_state(outcome, request, decision, backlog)
 
     async def awrap_tool_call(
@@ -123,7 +166,8 @@ class TimeGate(AgentMiddleware[TimeState, Any]):
         self._keeper.record(decision)
         with running_a_tool(chat):
             is_run = decision.action == "run"
-            outcome = await handler(_rewritten(request, decision)) if is_run else _refusal(request, decision)
+            ran = self._localized(chat, await handler(_rewritten(request, decision))) if is_run else None
+        outcome = _refusal(request, decision) if ran is None else ran
         return _with_state(outcome, request, decision, backlog)
 
     def _hearing(self, backlog: _Backlog, runtime: Any) -> Any:

@@ -30,10 +30,13 @@ class GatedClient:
         now: Callable[[], datetime | str] | None = None,
         log_only: bool = False,
         on_decision: Callable[[Decision], object] | None = None,
+        localize: bool = False,
     ) -> None:
         inside(chat)
         self._client, self._chat, self._ask = client, chat, ask
-        self._keeper = Keeper(tools, {"now": now, "log_only": log_only, "on_decision": on_decision})
+        self._keeper = Keeper(
+            tools, {"now": now, "log_only": log_only, "on_decision": on_decision, "localize": localize}
+        )
         self._tools: dict[str, Tool] = {}
 
     def __getattr__(self, name: str) -> Any:
@@ -56,6 +59,12 @@ class GatedClient:
         texts = [block.text for block in result.content if isinstance(block, TextContent)]
         heard = {"error": texts} if result.is_error else texts or result.structured_content
         await chat.aobserve("tool", heard, tool=name)
+        if keeper.localizes:
+            # Structured content must keep to its tool's schema.
+            content = [
+                keeper.localized(chat, each) if isinstance(each, TextContent) else each for each in result.content
+            ]
+            result = result.model_copy(update={"content": content})
         line = remark(decision)
         return (
             result.model_copy(update={"content": [*result.content, TextContent(type="text", text=line)]})

@@ -16,7 +16,9 @@ from agents import (
     ToolGuardrailFunctionOutput,
     ToolInputGuardrail,
     ToolInputGuardrailData,
+    TResponseInputItem,
 )
+from agents.result import RunResult, RunResultStreaming
 from agents.tool_context import ToolContext
 
 from timereader._chat.conversation import advance_async
@@ -95,6 +97,15 @@ class TimeGate:
                 await (await _guard_of(pause, run)).release(state, pause, run)
         return state
 
+    def retry(self, result: RunResult | RunResultStreaming) -> list[TResponseInputItem]:
+        """What to add to the input of one more run, if the reply has slips. No hook of the SDK can ask for that."""
+        data = Held(self._keeper, result.context_wrapper.context).data
+        told = data.pop("slips", None)
+        if not told or data.get("has_retried"):
+            return []
+        data["has_retried"] = True
+        return [{"role": "user", "content": told}]
+
     def _gated(self, original: FunctionTool) -> FunctionTool:
         if isinstance(getattr(original.needs_approval, "__self__", None), _Guard):
             return original
@@ -166,8 +177,10 @@ class _Guard:
         if decision.arguments is None:
             return decision.message
         sent = arguments if decision.arguments == decision.proposed else json.dumps(decision.arguments)
-        with running_a_tool(Held(self.keeper, run.context).chat()):
+        chat = Held(self.keeper, run.context).chat()
+        with running_a_tool(chat):
             result = await self.original.on_invoke_tool(run, sent)
+        result = result if self.original.output_json_schema else self.keeper.localized(chat, result)
         line = remark(decision)
         return (
             f"{result}\n{line}" if line and isinstance(result, str) and not self.original.output_json_schema else result

@@ -9,6 +9,7 @@ from agents.result import RunResult, RunResultStreaming
 from timereader._chat.conversation import Conversation, advance_async
 from timereader._chat.history import Event, events_of
 from timereader._gate.judging import digest
+from timereader._gate.wording import without_notes
 from timereader.integrations._keeper import KEY, Keeper, enclosing_chat
 
 Paused = RunResult | RunResultStreaming | RunState[Any, Any]
@@ -20,6 +21,7 @@ class Held:
 
     `chat` is the saved conversation, `waiting` the calls that wait on its question, and `heard` the digests of the
     latest events. While the person's message is not yet known to follow those, `before` is the conversation without it.
+    `slips` is what to tell the model of its latest reply, and `has_retried` whether it was told since that message.
     """
 
     def __init__(self, keeper: Keeper, context: Any) -> None:
@@ -49,7 +51,17 @@ class Held:
         turns = await advance_async(chat, self._keeper.hearing(chat, [Event("user", text)], self._context))
         shown = turns[0].around([text])[0]
         self.data.update(chat=chat.dumps(), waiting=[], before=before, message=_digest(Event("user", shown)))
+        self.data.pop("has_retried", None)
         return shown
+
+    def proofread(self, output: Sequence[Any]) -> None:
+        events = list(events_of([item for item in output if _is_plain(item)]))
+        told = self._keeper.proofread(
+            self.chat(), "\n".join(each.content for each in events if each.role == "assistant")
+        )
+        self.data.pop("slips", None)
+        if told and not any(getattr(item, "type", None) == "function_call" for item in output):
+            self.data["slips"] = told
 
     async def hear(self, items: Sequence[Any], is_whole: bool) -> None:
         """With `is_whole`, the items are all that a model is sent, and those heard before are passed over."""
@@ -87,6 +99,13 @@ class Held:
 
 def _is_plain(item: Any) -> bool:
     fields = item if isinstance(item, dict) else getattr(item, "__dict__", {})
+    if (
+        fields.get("role") == "user"
+        and isinstance(text := fields.get("content"), str)
+        and text
+        and not without_notes(text)
+    ):
+        return False  # our own words on a reply
     return fields.get("role") in ("user", "assistant") or "call" in str(fields.get("type"))
 
 

@@ -59,7 +59,10 @@ class _Listener(AgentHooks[Any]):
 
     async def on_llm_end(self, context: RunContextWrapper[Any], agent: Agent[Any], response: ModelResponse) -> None:
         if not _is_nested(context):
-            await Held(self._keeper, context.context).hear(response.output, is_whole=False)
+            held = Held(self._keeper, context.context)
+            if self._keeper.proofreads:
+                held.proofread(response.output)
+            await held.hear(response.output, is_whole=False)
         for item in response.output:
             # The SDK would pause for someone to approve arguments that it cannot read.
             if item.type == "function_call" and not _is_an_object(item.arguments):

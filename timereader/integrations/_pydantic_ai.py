@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self, Unpack
 from uuid import uuid4
 
 from pydantic_ai import DeferredToolRequests, DeferredToolResults, ModelRetry, RunContext
 from pydantic_ai.capabilities import AbstractCapability
-from pydantic_ai.exceptions import ApprovalRequired, ToolFailed
+from pydantic_ai.exceptions import ApprovalRequired, RetryModelRequest, ToolFailed
 from pydantic_ai.messages import (
     BaseToolCallPart,
     BaseToolReturnPart,
     ModelMessage,
+    ModelRequest,
+    ModelResponse,
     TextContent,
     TextPart,
     ToolCallPart,
@@ -63,6 +66,8 @@ class TimeGate(AbstractCapability[Any]):
         self._functions: dict[str, Any] = {}
         # What tools sent down the person's channel.
         self._tool_content: list[object] = []
+        # A reply with slips and our words on it, while the model writes it again.
+        self._draft: list[ModelMessage] = []
 
     @classmethod
     def get_serialization_name(cls) -> str | None:
@@ -156,7 +161,25 @@ class TimeGate(AbstractCapability[Any]):
     ) -> ModelRequestContext:
         if any(tool.kind == "mcp_server" for tool in request_context.model_request_parameters.native_tools):
             self._keeper.warn_once("the tools of an MCP server that the model's provider calls are not gated")
+        self._draft = []
         return request_context
+
+    async def prepare_model_request(
+        self, ctx: RunContext[Any], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        messages = [*request_context.messages, *self._draft]
+        return replace(request_context, messages=messages) if self._draft else request_context
+
+    async def after_model_request(
+        self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
+    ) -> ModelResponse:
+        """A second attempt leaves the history clean and spends none of the agent's retries. A stream is already out."""
+        if self._keeper.proofreads and self._chat:
+            told = self._keeper.proofread(self._chat, response.text or "")
+            if told and not (self._draft or response.tool_calls or request_context.streaming):
+                self._draft = [response, ModelRequest([UserPromptPart(told)])]
+                raise RetryModelRequest
+        return response
 
     async def _take_answer(self, metadata: object) -> None:
         """Every call that waited carries the same answer, which counts once."""
@@ -248,7 +271,13 @@ class _GatedToolset(WrapperToolset[Any]):
             ask = decision.ask.model_dump(mode="json")
             raise ApprovalRequired({KEY: {"ask": ask, "chat": saved, "was_approved": ctx.tool_call_approved}})
         with running_a_tool(self.gate._chat):
-            result = _with_remark(await super().call_tool(name, tool_args, ctx, tool), remark(decision))
+            result = await super().call_tool(name, tool_args, ctx, tool)
+        localized = partial(self.gate._keeper.localized, self.gate._chat)
+        if not isinstance(result, ToolReturn):
+            result = localized(result)
+        elif self.gate._keeper.localizes:
+            result = replace(result, return_value=localized(result.return_value))
+        result = _with_remark(result, remark(decision))
         if isinstance(result, ToolReturn) and result.content:
             self.gate._tool_content.append(result.content)
         return result
