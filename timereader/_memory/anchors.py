@@ -1,7 +1,7 @@
 """From a dateline to the moment that the text below it counts from."""
 
 from calendar import isleap
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from typing import NamedTuple
 
 from timereader import parts as p
@@ -73,7 +73,7 @@ def order_shown(lines: list[Dateline], ears: Ears, clock: Clock) -> str | None:
 
 
 def anchor_of(line: Dateline, ears: Ears, said_at: Anchor, previous: date | None) -> Anchor | None:
-    """None if the day is not certain. A date with no year follows the `previous` one, or else lies behind."""
+    """None if the day is not certain. A date with no year follows the `previous` one, or else is the nearest."""
     home = said_at.clock.zone or "UTC"
     if line.part is None:
         return line.exact and anchor_at(line.exact, home)
@@ -84,9 +84,12 @@ def anchor_of(line: Dateline, ears: Ears, said_at: Anchor, previous: date | None
         return None
     outcome = ears.outcome(Said(Reading("", 0, tree.within(*dates), "past"), 0), said_at.clock)
     days = {each.start.date() for each in outcome.candidates if each.start}
-    if tree.cycle(tree.within(*dates)):
-        days = {found for day in days if (found := _in_its_year(day, said_at.day, previous))}
     weekdays = {each.day for each in pieces if isinstance(each, p.Weekday)}
+    if tree.cycle(tree.within(*dates)):
+        days = {found for day in days if (found := _in_its_year(day, weekdays, said_at.day, previous))}
+        # Further ahead it is a plan as likely as a diary of last year.
+        if line.kind == "title" and any((day - said_at.day).days > defaults()["likely_date_days"][0] for day in days):
+            return None
     if len(days) != 1 or weekdays - {min(days).isoweekday()}:
         return None
     day, clock = days.pop(), next((each for each in pieces if isinstance(each, p.Clock)), None)
@@ -103,12 +106,14 @@ def _any_if_alike(node: p.Part) -> p.Part | None:
     return node.parts[0] if isinstance(node, p.OneOf) and any(namings(node, Naming(0, 0))) else None
 
 
-def _in_its_year(day: date, today: date, previous: date | None) -> date | None:
-    just_ahead, _ = defaults()["likely_date_days"]
+def _in_its_year(day: date, weekdays: set[int], today: date, previous: date | None) -> date | None:
     around = previous or today
     years = [around.year + away for away in (0, -1, 1)]
     turns = [day.replace(year=year) for year in years if (day.month, day.day) != (2, 29) or isleap(year)]
     if previous:
         near = (each for each in turns if abs((each - previous).days) <= defaults()["plain_days"])
         return next(near, next((each for each in turns if each.year == previous.year and each <= today), None))
-    return max((each for each in turns if each <= today + timedelta(days=just_ahead)), default=None)
+    last = max((each for each in turns if each <= today), default=None)
+    return (
+        last if last and last.isoweekday() in weekdays else min(turns, key=lambda each: abs(each - today), default=None)
+    )

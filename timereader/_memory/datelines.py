@@ -11,11 +11,16 @@ from timereader._ledger.assistant import plain_prose
 from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears
 from timereader._memory.timestamps import MAIL_TIME, is_written_out, mail_time
-from timereader._proof.phrases import words_left
+from timereader._proof.phrases import phrases, words_left
 from timereader._read.port import Reading
 
 Kind = Literal["title", "mention", "header", "attribution", "message", "entry"]
 _HEAD = 120
+_LONGEST_BARE_DATE = 50
+_SENTENCE = re.compile(r"[^\W\d]{4}[.!?]$|[。！？]$")
+_YEAR_OR_CLOCK = re.compile(r"\d{4}|\d:\d\d|\d[./-]\d\d?[./-]\d")
+# A section, a version or a fraction: "3.2", "1.10.23", "3/4".
+_NUMBERING = re.compile(r"\d\d?[./-]\d\d?|\d\.\d\d?\.\d\d?")
 _LABEL = re.compile(r"([^\W\d][^:：\d]{0,24})[:：]")
 _NAME_BEFORE = re.compile(r"[^:：.!?]{1,40}(?:[\[(（,–—-]| {2}|\t)\s*")
 _DELIMITER = re.compile(r"\s*(?:[\])）:：|–—-]|$)")
@@ -26,11 +31,13 @@ class Dateline(NamedTuple):
     """`part` is None where the line has a period or several days, and so no one day to count from.
 
     A "title" is little but its date. A "mention" is a heading whose words run into it: "Plans for June 15".
+    Unless it `is_written`, as in "Notes from June 3", its day may be that of the subject and not of the writing.
     """
 
     kind: Kind
     part: p.Part | None = None
     exact: Written | None = None
+    is_written: bool = True
 
 
 def label_of(line: str, ears: Ears) -> str | None:
@@ -55,13 +62,15 @@ def is_attribution(line: str, ears: Ears) -> bool:
 
 def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -> Dateline | None:
     head = plain_prose(line[:_HEAD]).rstrip()
-    if not (is_heading or any(map(str.isdigit, head)) or not head.isascii()):
+    is_short = len(head) <= _LONGEST_BARE_DATE and not _SENTENCE.search(head)
+    if not (is_heading or is_short or _YEAR_OR_CLOCK.search(head)):
         return None
     label = label_of(line, ears)
     if label == "dated" and (match := MAIL_TIME.search(head)) and (exact := mail_time(match)):
         return Dateline("header", exact=Written.of(exact))
     readings = [each for each in _readings(head, ears) if not isinstance(each.parts, p.Duration)]
     dated = [each for each in readings if tree.holds(each.parts, (p.Date, p.NumericDate))]
+    dated = [each for each in dated if not _NUMBERING.fullmatch(each.quote)]
     if not dated or label == "headers":
         return None
     part, start, end = _joined(dated[0], readings, head)
@@ -69,11 +78,12 @@ def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -
     before, after = head[:start], head[end:]
     is_first, is_last = (not words_left(side, ears.locales, "replies.articles") for side in (before, after))
     is_last = is_last and len(line) <= _HEAD
+    is_written = phrases("memories.written", ears.locales).search(head) is not None
     if is_heading or (is_first and is_last):
         if not is_day or len(dated) > 1:
             return Dateline("title") if (is_first and is_last) or is_day else None
         is_apart = (is_first or _TITLE_BEFORE.fullmatch(before)) and (is_last or _DELIMITER.match(after))
-        return Dateline("title" if is_apart else "mention", part)
+        return Dateline("title", part) if is_apart else Dateline("mention", part, is_written=is_written)
     if not is_day:
         return None
     has_year, has_clock = tree.cycle(part) is None, tree.holds(part, p.Clock)
@@ -87,12 +97,16 @@ def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -
     if has_year and is_first and _DELIMITER.match(after):
         return Dateline("entry", part)
     is_title = has_year and is_last and opens_a_paragraph and _TITLE_BEFORE.fullmatch(before) and not head.endswith(".")
-    return Dateline("mention", part) if is_title else None
+    return Dateline("mention", part, is_written=is_written) if is_title else None
 
 
 def _readings(head: str, ears: Ears) -> list[Reading]:
     """Programs write their headers in English. Words left over beside a date do not change it."""
-    found = max(ears.read(head), ears.read(head, True), key=lambda readings: sum(len(each.quote) for each in readings))
+    ways = {False, ears.locales[0].language != "en"}
+    found = max(
+        (ears.read(head, in_english) for in_english in sorted(ways)),
+        key=lambda readings: sum(len(each.quote) for each in readings),
+    )
     return [understood for each in found for understood in _understood(each, ears)]
 
 

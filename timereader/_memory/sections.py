@@ -188,4 +188,4 @@ class _Walk:
         if anchor.day > self._said_at.day + timedelta(days=found.kind == "message") and not is_sure:
             return None, None
         self._previous = anchor.day
-        return found.kind, anchor
+        return found.kind, anchor if found.is_written else None

@@ -14,7 +14,7 @@ from timereader._proof.respelling import with_day
 from timereader._proof.years import Years, on
 from timereader._resolve.candidate import DAY
 
-_A_LEAP_YEAR = 2024
+_A_COMMON_YEAR, _A_LEAP_YEAR = 2001, 2004
 _LOOK_BACK = 300
 
 
@@ -49,14 +49,15 @@ class DayChecks:
         return self._of_relative(pairing, meant)
 
     def _exists(self, said: p.Date, naming: Naming) -> bool:
-        if said.month is None or on(said.year or 2001, said.month, said.day) or on(2001, said.month, said.day):
+        if said.month is None or on(_A_COMMON_YEAR, said.month, said.day):
             return True
-        if not on(_A_LEAP_YEAR, said.month, said.day):
-            # "6/31" on its own may be a score or a share.
-            is_digits = not any(map(str.isalpha, self._reply.prose[slice(*naming.span)]))
-            return is_digits and said.year is None
+        is_leap_day = bool(on(_A_LEAP_YEAR, said.month, said.day))
         if said.year is not None:
-            return isleap(said.year)
+            return is_leap_day and isleap(said.year)
+        if not any(map(str.isalpha, self._reply.prose[slice(*naming.span)])):
+            return True  # "6/31" on its own may be a score or a share
+        if not is_leap_day:
+            return False
         is_any_year = not self._occasion.is_dated or self._reply.says("timeless", self._reply.sentence(naming.span))
         years = self._years.near(naming) | {edge.year for period in self._occasion.periods for edge in period}
         return is_any_year or any(map(isleap, years))
@@ -75,7 +76,8 @@ class DayChecks:
 
     def _of_weekday(self, pairing: Pairing, days: list[date], is_sure: bool = False) -> Finding | None:
         naming = pairing.naming
-        if not days or any(day.isoweekday() == naming.weekday for day in days):
+        evenings = [day - DAY for day in days if naming.runs_past_midnight]
+        if not days or any(day.isoweekday() == naming.weekday for day in days + evenings):
             return None
         known = self._occasion.days
         day = next((each for each in days if each in known), days[0])

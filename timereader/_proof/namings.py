@@ -42,6 +42,13 @@ class Naming:
     def clock(self) -> p.Clock | None:
         return next((each for each in self.times if isinstance(each, p.Clock)), None)
 
+    @property
+    def runs_past_midnight(self) -> bool:
+        """ "Friday night at 1" has Saturday's date."""
+        parts = {each.name for each in self.times if isinstance(each, p.DayPart)}
+        is_small = self.clock and self.clock.meridiem != "pm" and self.clock.hour % 12 < 6 and self.clock.hour <= 12
+        return "midnight" in parts or bool(is_small and any("night" in name for name in parts))
+
     def has_date(self, day: date) -> bool:
         return any(
             each.day == day.day and each.month in (None, day.month) and each.year in (None, day.year, day.year % 100)

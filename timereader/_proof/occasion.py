@@ -56,14 +56,8 @@ class Occasion:
 
     def days_meant(self, naming: Naming, todays: Iterable[date], is_exact: bool = False) -> set[date]:
         """The days that its relative words allow."""
-        allowed = [
-            {day for today in todays for day in self._days(part, today, is_exact)} for part in naming.relative[-1:]
-        ]
-        days = allowed[0] if allowed else set()
-        runs_past_midnight = any(isinstance(each, p.DayPart) and "night" in each.name for each in naming.times)
-        if runs_past_midnight and (naming.clock or p.DayPart("midnight") in naming.times):
-            return days | {day + DAY for day in days}
-        return days
+        days = {day for part in naming.relative[-1:] for today in todays for day in self._days(part, today, is_exact)}
+        return days | {day + DAY for day in days if naming.runs_past_midnight}
 
     def _days(self, part: p.Part, today: date, is_exact: bool) -> Iterable[date]:
         if isinstance(part, p.Step):

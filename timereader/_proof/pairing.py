@@ -18,6 +18,8 @@ _DASH = re.compile(r"\s[-–—]\s")
 _LABEL = re.compile(r"[^:：\d]{1,30}[:：]")
 _DIGIT = re.compile(r"\d")
 _POSSESSIVE = re.compile(r"['’]s\b")
+_OPEN_BRACKET = re.compile(r"[(（][^()（）]*\Z")
+_SHARE = re.compile(r"\W*\d\d?\W\d\d?\W*")
 _WEEK = 7
 _LONGEST_ABBREVIATION = 5
 _LONGEST_GAP = 40
@@ -61,11 +63,12 @@ def _in_prose(reply: Reply, cell: Span) -> Iterator[Pairing]:
         found[-1:] = [joined] if joined else [*found[-1:], Pairing(naming)]
     for index, each in enumerate(found):
         following = found[index + 1].naming if index + 1 < len(found) else None
-        if _runs_across_clauses(reply, each.naming):
-            yield Pairing(replace(each.naming, weekday=None, relative=()))
+        naming = each.naming
+        is_list = (naming.relative or naming.weekday) and _starts_a_list(reply, naming, following)
+        if _runs_across_clauses(reply, naming) or (is_list and reply.prose.startswith(",", naming.end)):
+            yield Pairing(replace(naming, weekday=None, relative=()))
         else:
-            is_list = each.naming.relative and _starts_a_list(reply, each.naming, following)
-            yield Pairing(replace(each.naming, relative=())) if is_list else each
+            yield Pairing(replace(naming, relative=())) if is_list else each
 
 
 def _is_a_heading(reply: Reply, first: Naming, last: Naming, cell: Span) -> bool:
@@ -110,10 +113,14 @@ def _linked(reply: Reply, first: Naming, second: Naming, cell: Span) -> Pairing 
 
 
 def _runs_across_clauses(reply: Reply, naming: Naming) -> bool:
-    """In "if you can't do Friday, June 15 is free" the comma ends a clause."""
+    """In "if you can't do Friday, June 15 is free" the comma ends a clause, as a bracket may begin one."""
     quote = reply.prose[slice(*naming.span)]
     after = (naming.end, min(reply.cued.clause(*naming.span)[1], naming.end + _LONGEST_GAP))
-    if sum(map(quote.count, ",，、")) != 1 or reply.only_says(after) or not (naming.weekday or naming.relative):
+    if reply.only_says(after) or not (naming.weekday or naming.relative):
+        return False
+    if _OPEN_BRACKET.search(quote) and not naming.clock:
+        return True
+    if sum(map(quote.count, ",，、")) != 1:
         return False
     if _POSSESSIVE.match(reply.prose, naming.end):
         return True
@@ -146,7 +153,13 @@ def _whole(reply: Reply, cell: Span) -> Naming | None:
 def _in_row(reply: Reply, line: Line) -> Iterator[Pairing]:
     """Under "Ordered" and "Delivery day", a date and a weekday are two days."""
     cells = [(column, day) for column, cell in enumerate(line.cells) if (day := _whole(reply, cell))]
-    dated = [(column, day) for column, day in cells if day.dates]
+    # "3/4" is a date only under a title that says so.
+    is_titled = [reply.says("day_labels", title) for title in line.header] or [True] * len(line.cells)
+    dated = [
+        (column, day)
+        for column, day in cells
+        if day.dates and (any(is_titled[column : column + 1]) or not _SHARE.fullmatch(reply.prose, *day.span))
+    ]
     for column, day in cells:
         title = line.header[column] if column < len(line.header) else (0, 0)
         if day.dates or not reply.only_says(title, "day_labels", "articles"):

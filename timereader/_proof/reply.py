@@ -21,6 +21,8 @@ from timereader._read.port import Reading
 
 _ENGLISH = (Locale("en"),)
 _INLINE_CODE = re.compile(r"`[^`\n]{1,300}`")
+# "Sat 10–2" and "Friday 7.30" are as likely hours as dates.
+_HOURS = re.compile(r"(?<![\d./-])(\d\d?)[.–-](\d\d?)(?![\d./-])")
 _STOP = re.compile(r"[.;!?]\s|[。；！？]")
 # Characters of a sentence that are heeded on each side of a time.
 _REACH = 200
@@ -94,7 +96,10 @@ class Reply:
     def namings(self) -> list[Naming]:
         found: list[Naming] = []
         for each in self.readings:
-            found += namings(each.parts, Naming(each.start, each.end, tense=each.tense))
+            hours = [{int(number) for number in pair} for pair in _HOURS.findall(each.quote)]
+            for naming in namings(each.parts, Naming(each.start, each.end, tense=each.tense)):
+                is_hours = any(said.year is None and {said.month, said.day} in hours for said in naming.dates)
+                found.append(replace(naming, dates=()) if is_hours else naming)
         return found
 
     @cached_property
@@ -162,9 +167,10 @@ class Reply:
         return self._quotations[index - 1] if index and span[1] <= self._quotations[index - 1][1] else None
 
     def is_borrowed(self, span: Span) -> bool:
-        """Whether the words are quoted, and so may have been said on another day."""
+        """Whether the words are quoted or reported, and so may have been said on another day."""
         line = self.line_of(span[0])
-        return bool(self.quotation_around(span)) or ">" in self.prose[line.start : line.cells[0][0]]
+        is_reported = self.says("reported", (self.sentence(span)[0], span[0]))
+        return is_reported or bool(self.quotation_around(span)) or ">" in self.prose[line.start : line.cells[0][0]]
 
     def is_disowned(self, span: Span) -> bool:
         """Whether the reply shows these words, or says that they are wrong, in place of claiming them."""

@@ -17,6 +17,8 @@ from timereader._resolve.conventions import defaults
 from timereader._resolve.cycles import full_year
 
 _YEAR = re.compile(r"(?<![\d$€£#.,:+-])(?:1[5-9]|2[01])\d\d(?![\d:]|[.,]\d)")
+# "Friday the 13th" is a name in many languages.
+_UNLUCKY = 13
 _MOST_IN_A_SENTENCE = 8
 
 
@@ -49,10 +51,14 @@ class Years:
         is_plan = self._reply.says("done", sentence) and not self._reply.says("then", sentence)
         is_past = (self._reply.says("past", sentence) or self._reply.says("then", sentence)) and not is_plan
         if said.month is None:
+            if said.day == _UNLUCKY and not naming.clock:
+                return []
             return self._in_some_month(said.day or 1, naming, is_past)
         turns = [day for away in (-1, 0, 1) for day in on(self._today.year + away, said.month, said.day)]
         spoken_of = [day for year in self._named(naming.span) for day in on(year, said.month, said.day)]
         spoken_of += self._heard(said)
+        if self._reply.says("yearly", sentence) or self._runs_into_a_new_year(said, naming):
+            spoken_of += on(self._today.year + 1, said.month, said.day)
         last = max((day for day in turns if day <= self._today), default=None)
         coming = min((day for day in turns if day >= self._today), default=None)
         if last is None or coming is None:
@@ -69,6 +75,10 @@ class Years:
         may_be_last = back <= plain or (may_look_back and (back < ahead or (ahead > plain and not looks_ahead)))
         may_be_last = may_be_last and not (is_plan and last.year < self._today.year and back > plain)
         return spoken_of + [last] * may_be_last + [coming] * (back > just_gone)
+
+    def _runs_into_a_new_year(self, said: p.Date, naming: Naming) -> bool:
+        starts = self._reply.within((naming.start, naming.end))[:1] if naming.is_end else []
+        return any((first.month or 0) > (said.month or 12) for each in starts for first in each.dates)
 
     def _heard(self, said: p.Date) -> list[date]:
         reach = defaults()["likely_date_days"][1] * DAY

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from enum import IntEnum
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from timereader._core import zones
@@ -20,15 +21,20 @@ _LONGEST_LABEL = 40
 _LARGEST_GROUP = 12
 
 
-class Timed(NamedTuple):
-    """A time of day, or the two ends of a range. It `is_equated` if the words say that it is the time before it.
+class Link(IntEnum):
+    """How surely two times are meant as one: in a list, across a slash, or by brackets or words."""
 
-    Otherwise it only stands beside that. `zone` is None where none was said.
-    """
+    BESIDE = 1
+    SLASHED = 2
+    EQUATED = 3
+
+
+class Timed(NamedTuple):
+    """A time of day, or the two ends of a range, and its `link` to the one before. `zone` is None if none was said."""
 
     edges: tuple[Naming, ...]
     zone: str | None
-    is_equated: bool = False
+    link: Link = Link.BESIDE
 
     @property
     def span(self) -> Span:
@@ -68,31 +74,34 @@ def _times(reply: Reply, cell: Span, home: str | None) -> list[Timed]:
 
 def _in_prose(reply: Reply, cell: Span, home: str | None) -> Iterator[list[Timed]]:
     group: list[Timed] = []
-    for timed in _times(reply, cell, home):
-        link = _link(reply, group[-1], timed) if group else None
-        if link is None or len(group) == _LARGEST_GROUP or any(each.zone == timed.zone for each in group):
+    times = _times(reply, cell, home)
+    links = [None, *(_link(reply, *pair) for pair in pairwise(times)), None]
+    for index, timed in enumerate(times):
+        link = links[index]
+        # In "9am PT (noon ET), or 5pm BST (9am PT)" the weakest link parts two moments.
+        is_parting = link is None or any(other and other > link for other in links[max(index - 1, 0) : index + 2])
+        if is_parting or len(group) == _LARGEST_GROUP or any(each.zone == timed.zone for each in group):
             yield from _without_repeats(group)
             group = []
-        group.append(timed._replace(is_equated=bool(link)))
+        group.append(timed._replace(link=link or Link.BESIDE))
     yield from _without_repeats(group)
 
 
-def _link(reply: Reply, first: Timed, second: Timed) -> bool | None:
-    """Whether the words between them equate them; None if they do not even stand side by side."""
+def _link(reply: Reply, first: Timed, second: Timed) -> Link | None:
     gap = (first.span[1], second.span[0])
     if gap[1] - gap[0] > 2 * _LONGEST_LABEL or len(first.edges) != len(second.edges):
         return None
     text = phrases("replies.own_time", reply.locales).sub("", reply.prose[slice(*gap)])
     is_zoned = bool(first.zone and second.zone)
     if _OPENING.fullmatch(text):
-        return is_zoned and "→" not in text
+        return Link.EQUATED if is_zoned and "→" not in text else Link.BESIDE
     is_worded = reply.says("that_is", gap) or reply.says("is", gap)
     if is_worded and reply.only_says(gap, "own_time", "that_is", "is", "articles") and not reply.ends_a_sentence(gap):
-        return is_zoned
+        return Link.EQUATED if is_zoned else Link.BESIDE
     if is_zoned and _SLASH.fullmatch(text):
-        return first.edges[0].clock != second.edges[0].clock
+        return Link.BESIDE if first.edges[0].clock == second.edges[0].clock else Link.SLASHED
     is_listed = _COMMA.fullmatch(text) or (reply.says("or", gap) and reply.only_says(gap, "or", "own_time", "articles"))
-    return False if is_zoned and is_listed else None
+    return Link.BESIDE if is_zoned and is_listed else None
 
 
 def _in_row(reply: Reply, line: Line, home: str | None) -> list[Timed]:
@@ -103,11 +112,11 @@ def _in_row(reply: Reply, line: Line, home: str | None) -> list[Timed]:
             # Under "Departs (ET)" and "Arrives (PT)" they are two times.
             rest = _LETTERS.sub("", reply.prose[slice(*title)][:_LONGEST_LABEL])
             is_bare = not any(map(str.isalnum, phrases("replies.time_labels", reply.locales).sub("", rest)))
-            found.append(Timed(times[0].edges, zone, is_bare and not times[0].zone))
+            found.append(Timed(times[0].edges, zone, Link.EQUATED if is_bare and not times[0].zone else Link.BESIDE))
     days = [each for each in reply.within((line.start, line.end)) if each.dates and not each.clock] if found else []
     if len(days) == 1:
         found[0] = found[0]._replace(edges=tuple(replace(each, dates=days[0].dates) for each in found[0].edges))
-    return [each._replace(is_equated=each.is_equated and found[0].is_equated) for each in found]
+    return [each._replace(link=min(each.link, found[0].link)) for each in found]
 
 
 def _as_item(reply: Reply, line: Line, home: str | None) -> Timed | None:

@@ -15,11 +15,12 @@ from timereader._proof.occasion import Occasion
 from timereader._proof.reply import Reply
 from timereader._proof.respelling import with_clock
 from timereader._proof.years import Years
-from timereader._proof.zone_groups import Timed, zone_groups
+from timereader._proof.zone_groups import Link, Timed, zone_groups
 from timereader._resolve.candidate import DAY
 
 _HOUR = timedelta(hours=1)
-# Times that only stand side by side are one moment if they miss it by little, across zones this far apart.
+# Times that no words equate were meant as one moment only if they nearly are, and no flight could be that short.
+_NEAR_MISS = {Link.BESIDE: _HOUR, Link.SLASHED: 3 * _HOUR}
 _FAR_APART = 3 * _HOUR
 _MOST_DAYS = 6
 _LOOK_BACK = 2000
@@ -58,8 +59,8 @@ class ZoneChecks:
         if (miss := misses[first, last]) is None:
             return None
         off, apart = miss
-        is_equated = all(each.is_equated for each in group[first + 1 : last + 1])
-        if not is_equated and not (off <= _HOUR and (agreeing or apart >= _FAR_APART)):
+        link = min(each.link for each in group[first + 1 : last + 1])
+        if off > _NEAR_MISS.get(link, off) or (link == Link.BESIDE and not agreeing and apart < _FAR_APART):
             return None
         is_sure = bool(agreeing)
         if not is_sure and self._was_heard(group[sound], days) != self._was_heard(group[odd], days):
