@@ -54,8 +54,8 @@ def test_a_planted_slip_is_found_and_its_right_twin_is_not_flagged(case):
         ("Is tomorrow free?", "See you tomorrow, July 3.", "tomorrow, June 11"),
         ("Is tomorrow free?", "See you tomorrow (06/13).", "tomorrow (06/11)"),
         ("Hello", "It starts at 3pm ET (8pm UTC).", None),
-        ("Make it 3pm", "It starts at 3pm ET (8pm UTC).", "3pm ET (7pm UTC"),
-        ("Make it 20:00 UTC", "It starts at 3pm ET (8pm UTC).", "4pm ET (8pm UTC"),
+        ("Make it 3pm", "It starts at 3pm ET (8pm UTC).", "3pm ET (7pm UTC)"),
+        ("Make it 20:00 UTC", "It starts at 3pm ET (8pm UTC).", "4pm ET (8pm UTC)"),
     ],
 )
 def test_there_is_a_fix_only_where_something_tells_which_half_is_wrong(said, reply, fix):

@@ -7,6 +7,7 @@ from timereader._core.turn import Record
 from timereader._gate.wording import quoted
 
 Code = Literal["wrong_weekday", "wrong_relative", "no_such_date", "zones_disagree", "differs_from_call"]
+_OPENED_BY = {")": "(", "）": "（"}
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -21,8 +22,13 @@ class Finding(Record):
 
 
 def finding(code: Code, reply: str, span: tuple[int, int], fault: str, fix: str | None = None) -> Finding:
-    quote = reply[span[0] : span[1]]
-    return Finding(code=code, quote=quote, span=span, message=f"{quoted(quote)} {fault}.", fix=fix)
+    """The quote takes in the bracket that closes its own."""
+    start, end = span
+    closing = reply[end : end + 1]
+    if (opening := _OPENED_BY.get(closing)) and reply.count(opening, start, end) > reply.count(closing, start, end):
+        end, fix = end + 1, fix and fix + closing
+    quote = reply[start:end]
+    return Finding(code=code, quote=quote, span=(start, end), message=f"{quoted(quote)} {fault}.", fix=fix)
 
 
 def weekday_name(day: date) -> str:
