@@ -10,7 +10,9 @@ from timereader._chat.answering import answered
 from timereader._chat.checking import checked
 from timereader._chat.evaluation import evaluate
 from timereader._chat.history import events_of
+from timereader._chat.local_notes import as_returned, with_results_as_returned
 from timereader._chat.messages import Result, Steps, lone_turn, with_message
+from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.state import State
 from timereader._chat.turns import heard, replayed
@@ -22,6 +24,7 @@ from timereader._gate.decision import Decision
 from timereader._guard.clock import app_zone, read_now, turn_clock, ui_window
 from timereader._ledger.ears import Moment
 from timereader._ledger.entries import Time, shown
+from timereader._proof.findings import Finding
 from timereader._read.port import run_reader, run_reader_async
 from timereader._read.selection import ReaderChoice
 from timereader._schema.tool import Tool
@@ -70,7 +73,7 @@ class Conversation:
         A message's send time is its stamp or its `timestamp`. `now` is that of the person's last message.
         """
         chat = cls(zone, locale, policy, reader, sentences, **unknown)
-        events = list(events_of(messages))
+        events = with_results_as_returned(events_of(messages))
         last = max((index for index, each in enumerate(events) if each.role == "user"), default=None)
         if now is not None and last is not None and events[last].sent is None:
             events[last] = events[last]._replace(sent=read_now(now)[0])
@@ -100,6 +103,7 @@ class Conversation:
     ) -> Turn:
         """Hears one turn of the "user", the "assistant" or a "tool". The person's may answer the open question."""
         refuse_unknown(unknown)
+        content = as_returned(content)
         return advance(self, heard(self._settings, self._state, role, content, now, zone, tool, ui_window(window)))
 
     async def aobserve(
@@ -114,6 +118,7 @@ class Conversation:
     ) -> Turn:
         """`observe`, for a reader that awaits a model."""
         refuse_unknown(unknown)
+        content = as_returned(content)
         return await advance_async(
             self, heard(self._settings, self._state, role, content, now, zone, tool, ui_window(window))
         )
@@ -153,6 +158,15 @@ class Conversation:
         """`answer`, for a reader that awaits a model."""
         refuse_unknown(unknown)
         return await advance_async(self, answered(self._settings, self._state, reply, now))
+
+    def proofread(self, reply: str, now: Instant | None = None, **unknown: Never) -> list[Finding]:
+        """The slips in the times of an assistant's reply. It changes no state, and calls no model.
+
+        `now` is when the reply is sent; by default, when the person's latest message was.
+        """
+        refuse_unknown(unknown)
+        check_text(reply, "reply")
+        return proofread(self._settings, self._state, reply, None if now is None else read_now(now)[0])
 
     def dumps(self) -> str:
         """The conversation as versioned JSON text, open question included."""
