@@ -13,13 +13,13 @@ from timereader._chat.state import State
 from timereader._core import tree
 from timereader._core.stamps import blank_stamps
 from timereader._core.written import Written
-from timereader._ledger.cues import SENTENCE_BREAK
 from timereader._ledger.linking import linked
 from timereader._memory.anchors import Anchor, anchor_at
 from timereader._memory.notes import Bare, Dating, dating
 from timereader._memory.sections import Section, sections
 from timereader._proof.layout import quotations
 from timereader._proof.phrases import phrases
+from timereader._read.grammar.tokens import SENTENCE_BREAK
 from timereader._read.port import Reading, run_reader
 from timereader._resolve.conventions import defaults
 from timereader._settle.outcome import Said

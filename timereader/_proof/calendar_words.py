@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from timereader._core.locale import Locale, cldr
-from timereader._read.builtin.tokens import is_unspaced
+from timereader._read.grammar.tokens import is_unspaced
 
 Kind = Literal["days", "months"]
 

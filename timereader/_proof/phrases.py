@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from timereader._core.data import data_folder, table
 from timereader._core.locale import Locale
-from timereader._read.builtin.tokens import is_unspaced
+from timereader._read.grammar.tokens import is_unspaced
 
 _NOTHING = "(?!)"
 

@@ -16,7 +16,7 @@ from timereader._proof import calendar_words
 from timereader._proof.layout import Line, Span, blank, lines_of, prose_of, quotations
 from timereader._proof.namings import Naming, namings
 from timereader._proof.phrases import phrases, words_left
-from timereader._read.builtin.language import languages
+from timereader._read.grammar.loading import languages
 from timereader._read.port import Reading
 
 _ENGLISH = (Locale("en"),)

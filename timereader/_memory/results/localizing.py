@@ -21,7 +21,7 @@ from timereader._ledger.results import MAX_RESULT
 from timereader._memory.results import json_text
 from timereader._memory.results.notes import Field, Note, is_an_id, note_for
 from timereader._memory.results.text import notes_in
-from timereader._read.builtin.language import languages
+from timereader._read.grammar.loading import languages
 from timereader._settle.policy import as_policy
 
 _MAX_DEPTH = 100
