@@ -66,8 +66,9 @@ def lines_in(item: Item, context: Context) -> Iterator[Line]:
 
 def users(code: str) -> dict[Line, list[Phrase]]:
     """The phrases with a time that use each entry of the language's files."""
-    language, found = without(code, None), defaultdict(list)
+    found = defaultdict(list)
     for text, settings, _ in phrases_of(code):
+        language = intact(code).written_as(text)
         tokens = language.tokens(text)
         context = tokens and Context(language, language.masked(tokens))
         items = [each.item for each in mentions(context)[0] if each.item] if context else []

@@ -15,6 +15,7 @@ from timereader._core.locale import Locale, cldr
 
 Messages = Mapping[str, str] | str | os.PathLike[str]
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 _MAX_SENTENCE = 2000
 
 
@@ -95,6 +96,9 @@ class Voice(NamedTuple):
             catalog = next(catalog for catalog in _catalogs(self.locale) if key in catalog.forms)
             forms = catalog.forms[key]
             template = forms[min(catalog.plural(count), len(forms) - 1)]
+        if _RIGHT_TO_LEFT.search(template):
+            # Isolated, a quote such as "3/4 7pm" keeps its order and leaves that of the sentence alone.
+            values = {name: f"\u2068{value}\u2069" for name, value in values.items()}
         filled = {"count": str(count), **values}
         # One pass, so that braces in a person's words stay text.
         return PLACEHOLDER.sub(lambda match: match[0][0] if match[1] is None else filled[match[1]], template)

@@ -23,7 +23,7 @@ from timereader._ledger.ears import Moment
 from timereader._ledger.responses import offers_of
 from timereader._ledger.results import hear_result
 
-_CLAUSES = re.compile(r"(?<=[,;!?。，、！？])|(?<=\.)\s|\n")
+_CLAUSES = re.compile(r"(?<=[,;!?。，、！？،؛؟।])|(?<=\.)\s|\n")
 _FREE = ("free", "your_choice")
 _SHORT_REPLY = 3
 _MAX_CLAUSES = 4

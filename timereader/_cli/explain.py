@@ -17,7 +17,7 @@ def explanation(chat: Conversation, text: str, now: str | None, zone: str | None
     yield f"clock: {clock.now.isoformat()} ({clock.now_source}), zone {clock.zone or '?'} ({clock.zone_source})"
     yield f"reader: {turn.reader.id} {turn.reader.version}, {turn.reader.locale}"
     if settings.locales[0].language in languages():
-        language = load_language(settings.locales[0], tuple(settings.policy.names))
+        language = load_language(settings.locales[0], tuple(settings.policy.names)).written_as(text)
         tokens = language.tokens(blank_stamps(text), always=True)
         spellings, phrases = language.grammar.spellings, language.grammar.phrases
         yield "tokens:"

@@ -22,7 +22,7 @@ _NUMBERED = re.compile(r"^[ \t]{0,12}(?:[^\W\d]{2,12} )?(\d\d?)(?:[.):、] |[、
 _LETTERED = re.compile(r"^[ \t]{0,12}(?:[^\W\d]{2,12} )?\(?([A-Fa-f])[.):] ", re.MULTILINE)
 _BULLETED = re.compile(r"^[-•+|][ \t]", re.MULTILINE)
 _COUNTERING = ("counter", "unavailable", "failure", "correction", "suggestion")
-_QUESTION_MARK = re.compile("[?？]")
+_QUESTION_MARK = re.compile("[?？؟]")
 
 
 def plain_prose(text: str) -> str:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from timereader._core.data import table
 from timereader._core.locale import Locale
-from timereader._read.grammar.folding import fold, without_accents
+from timereader._read.grammar.folding import fold
 from timereader._read.grammar.loading import languages
+from timereader._read.grammar.spelling import Spelling
 from timereader._read.grammar.tokens import SENTENCE_BREAK, Tokens, split
 
-_CLAUSE_BREAK = re.compile(rf"{SENTENCE_BREAK.pattern}|[,，、()（）|—]| - ")
+_CLAUSE_BREAK = re.compile(rf"{SENTENCE_BREAK.pattern}|[,，،、()（）|—]| - ")
 _EDGE_MARKS = frozenset('.,!?;:。、()-*"¿¡…')
 _STEM_KEY = 3
 
@@ -36,24 +37,32 @@ class Hit(NamedTuple):
 class Lexicon:
     def __init__(self, codes: tuple[str, ...]) -> None:
         settings = [table("locales", f"{code}/language.toml") for code in codes]
-        self.same_letters = str.maketrans({k: v for each in settings for k, v in each.get("same_letters", {}).items()})
+        self.spelling = spelling = Spelling(*settings)
         self.by_start: dict[str, list[Phrase]] = defaultdict(list)
         files = [table("locales", f"{code}/cues.toml") for code in codes]
         # Whether cues stand after the time that they are about, as Japanese particles do.
         self.follow = bool(files[0].get("follow"))
-        respelled = str.maketrans({k: v for each in settings for k, v in each.get("respell", {}).items()})
         for section in (each for file in files for each in file.values() if isinstance(each, dict)):
-            for cue, phrases in section.items():
-                texts = f"{phrases}|{phrases.translate(respelled)}".split("|")
-                for text in dict.fromkeys(filter(None, map(str.strip, texts))):
-                    words = self._words(text.lstrip("^").rstrip("$"))
-                    self.by_start[words[0][:_STEM_KEY]].append(Phrase(words, text[0] == "^", text[-1] == "$", cue))
+            for cue, listed in section.items():
+                folded = [spelling.fold(text)[0] for text in spelling.phrases(listed) if text]
+                for text in dict.fromkeys([*map(spelling.plain, folded), *map(spelling.bare, folded)]):
+                    words = _words(text.lstrip("^").rstrip("$"))
+                    self.by_start[words[0].rstrip("*")[:_STEM_KEY]].append(
+                        Phrase(words, text[0] == "^", text[-1] == "$", cue)
+                    )
+        # Stems that are shorter than a key are looked up apart.
+        self.short_stems = {len(key) for key, phrases in self.by_start.items() if _opens_with_a_short_stem(phrases)}
 
-    def _words(self, text: str) -> tuple[str, ...]:
-        words: list[str] = []
-        for word in split(fold(text)[0].translate(self.same_letters)):
-            words[-1:] = [words[-1] + "*"] if word == "*" else [*words[-1:], without_accents(word)]
-        return tuple(words)
+
+def _opens_with_a_short_stem(phrases: list[Phrase]) -> bool:
+    return any(each.words[0].endswith("*") and len(each.words[0]) <= _STEM_KEY for each in phrases)
+
+
+def _words(text: str) -> tuple[str, ...]:
+    words: list[str] = []
+    for word in split(text):
+        words[-1:] = [words[-1] + "*"] if word == "*" else [*words[-1:], word]
+    return tuple(words)
 
 
 @lru_cache(maxsize=64)
@@ -68,8 +77,7 @@ class Cued:
         self.text, self._lexicon = text, _lexicon(locales)
         self.follow = self._lexicon.follow
         self._skipped = sorted(skipped)
-        folded, origins = fold(text)
-        folded = folded.translate(self._lexicon.same_letters) if self._lexicon.same_letters else folded
+        folded, origins = self._lexicon.spelling.fold(text)
         self._tokens = Tokens(text, folded, origins, split(folded))
         self.hits = [hit for hit in self._hits() if not self._is_skipped(hit.start, hit.end)]
         self._starts = [hit.start for hit in self.hits]
@@ -81,10 +89,12 @@ class Cued:
 
     def _hits(self) -> Iterator[Hit]:
         tokens, by_start = self._tokens, self._lexicon.by_start
-        words = tokens.words if tokens.folded.isascii() else list(map(without_accents, tokens.words))
+        words = tokens.words if tokens.folded.isascii() else list(map(self._lexicon.spelling.plain, tokens.words))
         reached = 0
         for index, word in enumerate(words):
             phrases = by_start.get(word[:_STEM_KEY]) if index >= reached else None
+            for length in self._lexicon.short_stems if index >= reached else ():
+                phrases = [*(phrases or ()), *by_start.get(word[:length], ())]
             if phrases and (found := [each for each in phrases if self._is_at(each, words, index)]):
                 reached = index + max(len(each.words) for each in found)
                 cues = frozenset(each.cue for each in found if index + len(each.words) == reached)
@@ -146,4 +156,4 @@ class Cued:
             rest.append(self.text[position:start])
             position = max(position, end)
         words = split(fold(" ".join([*rest, self.text[position:]]))[0])
-        return sum(1 if len(word) > 1 or word.isdigit() else 0.5 for word in words if word.isalnum())
+        return sum(1 if len(word) > 1 or word.isdigit() else 0.5 for word in words if word[0].isalnum())

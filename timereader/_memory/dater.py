@@ -30,7 +30,7 @@ _SHORTEST_PIECE = 50
 # Characters in which Japanese puts its verb after a quotation.
 _VERB_AFTER = 4
 _IS_ONE_DAY = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d)?")
-_SENTENCE_END = re.compile(r"[.!?。！？]+(?:\s+|(?<=[。！？]))|\n")
+_SENTENCE_END = re.compile(r"[.!?。！？؟।]+(?:\s+|(?<=[。！？]))|\n")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
 # A note inside a link, a path or a name in code would break it.
 _CODE_BEFORE = re.compile(r"(?:[/\\_=@#`]|[A-Za-z0-9]\.|/\S*-)\Z")

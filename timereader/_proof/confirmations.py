@@ -33,6 +33,7 @@ _MOST_JUDGED, _MOST_ECHOES = 40, 400
 _NOT_CONFIRMED = ("birth", "old", "record", "aside")
 # A time for one of these stands for the call's only if the call was for that too.
 _OWN_PURPOSES = ("end", "remind", "arrive", "due")
+_QUESTION_MARKS = ("?", "？", "؟")
 
 
 class Wall(NamedTuple):
@@ -174,7 +175,7 @@ class Confirmations:
         turning = phrases("replies.aside", reply.locales)
         for done in islice(phrases("replies.done", reply.locales).finditer(reply.prose, line.start, line.end), 8):
             start, end = reply.sentence(done.span())
-            if start < reached or reply.prose[end : end + 1] in ("?", "？"):
+            if start < reached or reply.prose[end : end + 1] in _QUESTION_MARKS:
                 continue
             reached = end
             if reply.says("unsure", (start, reply.cued.clause(*done.span())[1])):
@@ -182,7 +183,7 @@ class Confirmations:
             following = reply.sentence((min(end + 2, line.end),) * 2)
             # "Done. It goes out on Friday."
             if not reply.within((start, end)) and following[0] >= end and reply.starts_with("it", following):
-                is_question = reply.prose[following[1] : following[1] + 1] in ("?", "？")
+                is_question = reply.prose[following[1] : following[1] + 1] in _QUESTION_MARKS
                 start, end = (start, end) if is_question or reply.says("unsure", following) else following
             turns = [
                 each for each in turning.finditer(reply.prose, start, end) if not reply.is_inside_a_time(each.start())

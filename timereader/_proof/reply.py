@@ -23,7 +23,7 @@ _ENGLISH = (Locale("en"),)
 _INLINE_CODE = re.compile(r"`[^`\n]{1,300}`")
 # "Sat 10–2" and "Friday 7.30" are as likely hours as dates.
 _HOURS = re.compile(r"(?<![\d./-])(\d\d?)[.–-](\d\d?)(?![\d./-])")
-_STOP = re.compile(r"[.;!?]\s|[。；！？]")
+_STOP = re.compile(r"[.;!?؛؟।]\s|[。；！？]")
 # Characters of a sentence that are heeded on each side of a time.
 _REACH = 200
 _SHORTEST_PIECE = 100

@@ -43,6 +43,7 @@ class BuiltinReader:
 
 
 def readings_in(text: str, language: Language) -> list[Reading]:
+    language = language.written_as(text)
     tokens = language.tokens(text)
     if tokens is None:
         return []
@@ -67,7 +68,7 @@ def mentions(context: Context) -> tuple[list[Found], set[int]]:
         except TooTangled:
             found.append(Found(first, first + len(words), p.Unclear("too_long")))
             continue
-        for tied in widest_cover(parsed, context.tokens, _WANTED) if parsed else ():
+        for tied in widest_cover(parsed, context, _WANTED) if parsed else ():
             item = tied[0]
             covered.update(range(item.first, item.stop))
             if "not_time" not in item.kind:
@@ -102,7 +103,7 @@ def _probe(context: Context, first: int, words: list[Word]) -> list[Item]:
         raise TooTangled
     for start in range(0, len(words), MAX_PHRASE_TOKENS - _PROBE_OVERLAP):
         chunk = parse(context, first + start, words[start : start + MAX_PHRASE_TOKENS])
-        if any("mention" in tied[0].kind for tied in widest_cover(chunk, context.tokens, _WANTED)):
+        if any("mention" in tied[0].kind for tied in widest_cover(chunk, context, _WANTED)):
             raise TooTangled
     return []
 

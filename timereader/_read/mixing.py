@@ -62,7 +62,7 @@ class _View:
     def context(self) -> Context | None:
         if self.locale.language not in languages():
             return None
-        language = load_language(self.locale, self.names)
+        language = load_language(self.locale, self.names).written_as(self.text)
         tokens = language.tokens(self.text, always=True)
         return Context(language, language.masked(tokens)) if tokens else None
 
@@ -89,7 +89,7 @@ class _View:
             items = every_reading(context, max(first - _PHRASE_REACH, 0), stop + _PHRASE_REACH)
         except TooTangled:
             return 0
-        spans = (tokens.span(tied[0].first, tied[0].stop) for tied in widest_cover(items, tokens, _NOT_TIME))
+        spans = (tokens.span(tied[0].first, tied[0].stop) for tied in widest_cover(items, context, _NOT_TIME))
         return max((end - start for start, end in spans if start <= reading.start and reading.end <= end), default=0)
 
 

@@ -1,5 +1,7 @@
 """Accounting for each mention's clause. What is left over and could change a mention makes it unclear."""
 
+from typing import Literal
+
 from timereader import parts as p
 from timereader._core import tree
 from timereader._read.coverage.found import Found
@@ -31,9 +33,15 @@ def accounted_for(found: list[Found], covered: set[int], context: Context) -> li
                 mention = Found(first, stop, p.Unclear("doubt", mention.part))
         if guarded and _belong_together(guarded[-1], mention, leftovers, context):
             before = guarded.pop()
-            mention = before.widened(before.first, mention.stop, p.Unclear("partial"), tokens)
+            mention = before.widened(before.first, mention.stop, p.Unclear(_reason_for(before, mention)), tokens)
         guarded.append(mention)
     return guarded
+
+
+def _reason_for(*halves: Found) -> Literal["unsupported", "partial"]:
+    """A date of another calendar is told as that, whatever stands beside it."""
+    is_unsupported = any(isinstance(each.part, p.Unclear) and each.part.reason == "unsupported" for each in halves)
+    return "unsupported" if is_unsupported else "partial"
 
 
 def _takes_a_number_from_the_next_line(mention: Found, context: Context) -> bool:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from timereader import parts as p
 from timereader._core import tree
 from timereader._read.coverage.found import Found
-from timereader._read.grammar.folding import without_accents
 from timereader._read.grammar.kinds import Kind
 from timereader._read.grammar.tokens import CLAUSE_ENDS, is_unspaced
 from timereader._read.parse.context import Context
@@ -49,7 +48,7 @@ class Leftovers:
         self._context, self._tokens, self._covered = context, context.tokens, covered
         self._vocabulary = context.language.vocabulary
         words = self._tokens.words
-        self._plain = words if self._tokens.folded.isascii() else list(map(without_accents, words))
+        self._plain = words if self._tokens.folded.isascii() else list(map(context.grammar.spelling.plain, words))
 
     def steps(self, boundary: int, way: int) -> Iterator[Step]:
         """Outward from a boundary between tokens. The last is always the clause's end."""
@@ -85,7 +84,7 @@ class Leftovers:
     def _is_a_suffix(self, index: int) -> bool:
         """As the h of 15h is."""
         words = self._tokens.words
-        is_short = words[index].isalpha() and len(words[index]) <= _LONGEST_SUFFIX and not is_unspaced(words[index])
+        is_short = words[index][0].isalpha() and len(words[index]) <= _LONGEST_SUFFIX and not is_unspaced(words[index])
         return (
             is_short and self._tokens.is_glued(index) and words[index - 1].isdigit() and index - 1 not in self._covered
         )
@@ -97,7 +96,7 @@ class Leftovers:
             if not (is_piece and self._tokens.is_glued(at + (way < 0))):
                 break
             at += way
-        while not words[at - way].isalnum():
+        while not words[at - way][0].isalnum():
             at -= way
         return abs(at - index)
 
@@ -249,6 +248,6 @@ class Leftovers:
             return words[number.first - 1].isalpha()
         if is_dated or self._is_shaped(number):
             return False
-        if "digits" in number.classes and words[number.stop - 1].isalpha() and not self._suffix(number):
+        if "digits" in number.classes and words[number.stop - 1][0].isalpha() and not self._suffix(number):
             return True
         return not (beyond.classes & _FUNCTION_WORDS or "NUMBER" in beyond.classes)

@@ -6,19 +6,19 @@ from functools import cache
 from typing import Any
 
 from timereader._read.grammar import expressions, notation
-from timereader._read.grammar.folding import fold, without_accents
 from timereader._read.grammar.kinds import Kinds
 from timereader._read.grammar.notation import Element, GrammarError, Line, Variant
 from timereader._read.grammar.rules import Entry
-from timereader._read.grammar.tokens import split
+from timereader._read.grammar.spelling import Spelling
+from timereader._read.grammar.tokens import Tokens, is_hangul, split
 
 MESSAGE_RESULTS = ("mention", "not_time")
 REPLY_RESULTS = ("reply_word", "reply_choice", "reply_time", "reply_zone", "reply_local_time")
 
 
 @cache
-def _literal(word: str) -> Element:
-    return Element('"' + word)
+def _literal(word: str, is_glued: bool = False) -> Element:
+    return Element('"' + word, is_glued=is_glued)
 
 
 class Compiled:
@@ -30,7 +30,7 @@ class Compiled:
     def __init__(self, settings: dict[str, Any], words: Iterable[Line], rules: Iterable[Line]) -> None:
         self._quiet = frozenset(settings["quiet"])
         self._anchors: set[str] = set()
-        self.same_letters = str.maketrans(settings.get("same_letters", {}))
+        self.spelling = Spelling(settings)
         self.kinds = Kinds(settings["numbers"])
         self.entries: list[Entry] = []
         self.phrases: dict[tuple[str, ...], list[Line]] = defaultdict(list)
@@ -42,13 +42,24 @@ class Compiled:
         self.used.update(MESSAGE_RESULTS, REPLY_RESULTS)
         looks = {look for _, _, looks, _ in self.entries for look in looks}
         self._looked_for = {tuple(name[1:].split()) for look in looks for name in look.symbols if name[0] == '"'}
-        self.spellings = self._spellings(settings.get("respell", {}))
+        self.spellings = self._spellings()
         self.triggers = {typed for typed, listed in self.spellings.items() if not self._anchors.isdisjoint(listed)}
         self.pairs = {pair for phrase in self.phrases if len(phrase) > 1 for pair in (phrase[:2], phrase[-2:])}
         self.pairs |= {pair for phrase in self._looked_for for pair in (phrase[:2], phrase[-2:])}
 
     def _split(self, phrase: str) -> tuple[str, ...]:
-        return tuple(split(fold(phrase.strip())[0].translate(self.same_letters)))
+        return tuple(split(self.spelling.fold(phrase.strip())[0]))
+
+    def _row(self, phrase: str) -> Variant:
+        """Syllables of Hangul that are listed together have to be typed together."""
+        words = self._split(phrase)
+        if not any(map(is_hangul, words)):
+            return tuple(map(_literal, words))
+        tokens = Tokens(phrase, self.spelling.fold(phrase)[0], None, list(words))
+        return tuple(
+            _literal(word, tokens.is_glued(at) and is_hangul(word) and is_hangul(words[at - 1]))
+            for at, word in enumerate(words)
+        )
 
     def _add_rule(self, line: Line) -> None:
         slots, looks, flags = notation.pattern(line)
@@ -84,8 +95,8 @@ class Compiled:
     def _spell_out(self, element: Element) -> Variant:
         if element.atom[0] != '"':
             return (element,)
-        first, *rest = self._split(element.atom[1:-1])
-        return (element._replace(atom='"' + first), *map(_literal, rest))
+        first, *rest = self._row(element.atom[1:-1])
+        return (element._replace(atom=first.atom), *rest)
 
     def _anchor(self, category: str, words: Sequence[str]) -> None:
         """Notes a word without which a time made of these words cannot be there."""
@@ -93,27 +104,25 @@ class Compiled:
             self._anchors.add(words[0] if len(words) == 1 else max(reversed(words), key=len))
 
     def _add_words(self, line: Line) -> None:
-        body, _, flags = line.body.partition(" [")
+        body, _, flags = line.body.replace(" [accented]", "").partition(" [")
         is_anchor = not self._anchors.isdisjoint(self.kinds.of(line.category))
-        for phrase in body.split("|"):
+        for phrase in self.spelling.phrases(body):
             words = self._split(phrase)
             if not words:
                 raise GrammarError(f"{line.where}: an empty phrase")
             self._anchor("anchor" if is_anchor else line.category, words)
             if flags or len(words) > 1:
                 # A listed phrase wins over whatever the rules make of the same words.
-                row = tuple(map(_literal, words))
-                self.entries.append((line, row, (), (*flags.rstrip("]").split(), "strong")))
+                self.entries.append((line, self._row(phrase), (), (*flags.rstrip("]").split(), "strong")))
             if not flags:
                 self.phrases[words].append(line)
 
-    def _spellings(self, respell: dict[str, str]) -> dict[str, list[str]]:
+    def _spellings(self) -> dict[str, list[str]]:
         """Accents may be left off."""
         listed = {symbol[1:] for symbol in self.used if symbol[0] == '"'}
         listed.update(word for phrase in (*self.phrases, *self._looked_for) for word in phrase)
-        respelled = str.maketrans(respell)
         spellings: dict[str, list[str]] = {}
         for word in sorted(listed):
-            for typed in (word,) if word.isascii() else {word, without_accents(word), word.translate(respelled)}:
+            for typed in self.spelling.typed_as(word):
                 spellings.setdefault(typed, []).append(word)
         return spellings

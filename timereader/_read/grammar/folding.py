@@ -7,11 +7,16 @@ from functools import lru_cache
 _SAME = {
     **dict.fromkeys("‐‑‒–—―−﹣", "-"), **dict.fromkeys("‘’ʼ´′", "'"), **dict.fromkeys("“”„″", '"'),
     **dict.fromkeys("〜∼", "~"), "⁄": "/", "∶": ":", "İ": "i", "²": "²", "³": "³", "…": "…",
+    "i\u0307": "i", "،": ",", "؛": ";", "؟": "?", "٫": ".", "٪": "%", **dict.fromkeys("।॥", "。"),
 }  # fmt: skip
+_STROKED = {"đ": "d", "ł": "l", "ø": "o", "ı": "i"}
 _ACCENTS = re.compile("[\u0300-\u036f]")
-# A character with the marks that combine with it, half-width voicing marks among them.
-_CLUSTER = re.compile(".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]{0,4}", re.DOTALL)
-_NEEDS_CLUSTERS = re.compile("[\u0300-\u036f\u3099\u309a\uff9e\uff9f]")
+# Writers put these in or leave them out at will: Arabic vowel marks, the tatweel, and the nukta.
+_OPTIONAL_MARKS = "\u0640\u064b-\u065f\u0670\u093c"
+# What combines with the character before it, half-width voicing marks and the pieces of a Hangul syllable too.
+_COMBINING = f"[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f{_OPTIONAL_MARKS}]"
+_CLUSTER = re.compile(f".{_COMBINING}{{0,4}}", re.DOTALL)
+_NEEDS_CLUSTERS = re.compile(_COMBINING)
 
 
 @lru_cache(maxsize=8192)
@@ -23,7 +28,7 @@ def _fold_cluster(cluster: str) -> str:
         return " " if cluster == "\u200b" else ""
     if category == "Nd":
         return str(unicodedata.digit(cluster[0]))
-    folded = unicodedata.normalize("NFKC", cluster).lower()
+    folded = re.sub(f"[{_OPTIONAL_MARKS}]", "", unicodedata.normalize("NFKC", cluster).lower())
     # The space keeps "1½" from reading as 11/2.
     return " " + folded.replace("⁄", "/") if "⁄" in folded else folded
 
@@ -51,6 +56,9 @@ def cluster_end(text: str, start: int) -> int:
 
 
 def without_accents(word: str) -> str:
-    if word.isascii():
-        return word
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+    return word if word.isascii() else "".join(map(_without_accent, word))
+
+
+@lru_cache(maxsize=8192)
+def _without_accent(letter: str) -> str:
+    return _STROKED.get(letter) or unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", letter)))

@@ -11,7 +11,6 @@ from typing import Any
 from timereader._read.grammar import expressions
 from timereader._read.grammar.builders import Digits
 from timereader._read.grammar.compiler import MESSAGE_RESULTS, Compiled
-from timereader._read.grammar.folding import fold
 from timereader._read.grammar.kinds import MAX_DIGITS, NOTHING, Kind
 from timereader._read.grammar.notation import Look
 from timereader._read.grammar.rules import Entry, Rule, State
@@ -43,7 +42,7 @@ class Grammar:
     def __init__(self, compiled: Compiled, shapes: dict[str, str]) -> None:
         self.entries, self.phrases, self.spellings = compiled.entries, compiled.phrases, compiled.spellings
         self.triggers, self.pairs, self._used = compiled.triggers, compiled.pairs, compiled.used
-        self._same_letters, self._shape_patterns, self._kinds = compiled.same_letters, shapes, compiled.kinds
+        self.spelling, self._shape_patterns, self._kinds = compiled.spelling, shapes, compiled.kinds
         self.kind, self.kind_of = self._kinds.of, self._kinds.of_value
         # Filled as words and numbers are met; each is bounded by the grammar.
         self._slots_of: dict[object, int] = {}
@@ -65,10 +64,6 @@ class Grammar:
     @cached_property
     def _shapes(self) -> dict[str, re.Pattern[str]]:
         return {name: re.compile(shape) for name, shape in self._shape_patterns.items()}
-
-    def fold(self, text: str) -> tuple[str, list[int] | None]:
-        folded, origins = fold(text)
-        return folded.translate(self._same_letters) if self._same_letters else folded, origins
 
     def _slot_row(self, entry: Entry) -> tuple[str, Side, list[str], Side]:
         line, row, looks, _ = entry

@@ -1,18 +1,18 @@
 """A language: its grammar, and how a text becomes its tokens."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from timereader._read.grammar.compiler import Compiled
 from timereader._read.grammar.folding import without_accents
 from timereader._read.grammar.grammar import Grammar
+from timereader._read.grammar.joins import Joins
 from timereader._read.grammar.notation import Line
+from timereader._read.grammar.spelling import Spelling
 from timereader._read.grammar.tokens import Tokens, split
 from timereader._read.grammar.vocabulary import Vocabulary
 
 _DIGIT = re.compile("[0-9]")
-_LONGEST_COMPOUND = 48
 _SHORTEST_MISACCENTED = 5
 
 
@@ -41,20 +41,19 @@ class Language:
             cues["follow_up"] = _any_of(follow_ups)
         self.cues = Patterns(cues)
         self._masks = [(re.compile(mask["if"]), mask["hide"]) for mask in settings["masks"]]
-        joining = set(settings.get("compounds", ()))
-        self._pieces = frozenset(
-            typed
-            for typed, listed in grammar.spellings.items()
-            if joining and typed.isalpha()
-            for word in listed
-            for line in grammar.phrases.get((word,), ())
-            if joining & grammar.kind(line.category)
-        )
-        self._piece_starts = frozenset(piece[:3] for piece in self._pieces)
+        self.joins = Joins(grammar, settings)
+        self._bare = _without_accents(settings, words, rules) if grammar.spelling.keeps_accents else None
+
+    def written_as(self, text: str) -> "Language":
+        """The language as it reads a text. Where accents come all or none, a text with none has words of its own."""
+        if self._bare is None:
+            return self
+        folded = self.grammar.spelling.fold(text)[0]
+        return self._bare if self.grammar.spelling.bare(folded) == folded else self
 
     def tokens(self, text: str, always: bool = False) -> Tokens | None:
         """The text's tokens; None, unless `always`, where none of them can be part of a time."""
-        folded, origins = self.grammar.fold(text)
+        folded, origins = self.grammar.spelling.fold(text)
         folded, words = self._words(folded)
         if not always and self.grammar.triggers.isdisjoint(words) and not _DIGIT.search(folded):
             return None
@@ -74,7 +73,7 @@ class Language:
     def _words(self, folded: str) -> tuple[str, list[str]]:
         words = split(folded)
         known = self.grammar.spellings
-        if not folded.isascii():
+        if not (folded.isascii() or self.grammar.spelling.keeps_accents):
             for index, word in enumerate(words):
                 is_odd = len(word) >= _SHORTEST_MISACCENTED and word not in known
                 if is_odd and (plain := without_accents(word)) in known and len(plain) == len(word):
@@ -82,28 +81,15 @@ class Language:
             if fixed := {a: b for a, b in zip(split(folded), words, strict=True) if a != b}:
                 folded = re.sub(r"[^\W\d_]+", lambda word: fixed.get(word[0], word[0]), folded)
                 words = split(folded)
-        if self._pieces:
-            words = [
-                piece
-                for word in words
-                for piece in (self._compound(word) if word not in known and word[:3] in self._piece_starts else (word,))
-            ]
-        return folded, words
+        return folded, self.joins.cut(words)
 
-    def _compound(self, word: str) -> tuple[str, ...]:
-        """Montagmorgen as its two words; a word that is not wholly made of known ones stays whole."""
-        if len(word) > _LONGEST_COMPOUND:
-            return (word,)
-        rows: dict[int, tuple[str, ...]] = {0: ()}
-        for start, end in self._cuts(word, rows):
-            if end not in rows or len(rows[start]) + 1 < len(rows[end]):
-                rows[end] = (*rows[start], word[start:end])
-        return rows.get(len(word), (word,))
 
-    def _cuts(self, word: str, reached: dict[int, tuple[str, ...]]) -> Iterator[tuple[int, int]]:
-        for start in range(len(word)):
-            if start in reached:
-                yield from ((start, end) for end in range(start + 1, len(word) + 1) if word[start:end] in self._pieces)
+def _without_accents(settings: dict[str, Any], words: list[Line], rules: list[Line]) -> Language:
+    bare = Spelling(settings).bare
+    own = {key: {name: bare(each) for name, each in settings.get(key, {}).items()} for key in ("cues", "shapes")}
+    masks = [{key: bare(each) for key, each in mask.items()} for mask in settings["masks"]]
+    kept = ([line for line in lines if "[accented]" not in line.body] for lines in (words, rules))
+    return Language({**settings, **own, "masks": masks, "accents": None}, *kept)
 
 
 def _any_of(patterns: list[str]) -> str:

@@ -5,17 +5,25 @@ from functools import cache
 
 from timereader._read.grammar.folding import cluster_end
 
-# Chinese and Japanese have no spaces, so each character is a token and words may overlap.
-_UNSPACED = (("\u3005", "\u3007"), ("\u3040", "\u30ff"), ("\u3400", "\u9fff"), ("\uf900", "\ufaff"))
+# Chinese and Japanese have no spaces, and Korean may omit them, so each character is a token and words may overlap.
+_HANGUL = ("\uac00", "\ud7a3")
+_UNSPACED = (("\u3005", "\u3007"), ("\u3040", "\u30ff"), ("\u3400", "\u9fff"), _HANGUL, ("\uf900", "\ufaff"))
+# To Python the vowel signs of Indic scripts are no letters.
+INDIC_LETTERS = "\u0900-\u0963\u0970-\u0dff"
 CLAUSE_ENDS = frozenset('.!?;。,:()[]"、…')
-SENTENCE_BREAK = re.compile(r"[!?;。！？；\n.](?:(?<!\.)|(?!\w))")
+SENTENCE_BREAK = re.compile(r"[!?;。！？；؟؛।\n.](?:(?<!\.)|(?!\w))")
 _ASCII_TOKEN = re.compile(r" ?([a-z]+|[0-9]+|\0+|\S)")
 
 
 @cache
 def _any_token() -> re.Pattern[str]:
     # Slow to compile, and English seldom needs it.
-    return re.compile(rf"[0-9]+|[^\W\d_{''.join(f'{low}-{high}' for low, high in _UNSPACED)}]+|\0+|\S")
+    unspaced = "".join(f"{low}-{high}" for low, high in _UNSPACED)
+    return re.compile(rf"[0-9]+|[{INDIC_LETTERS}]+|[^\W\d_{unspaced}{INDIC_LETTERS}]+|\0+|\S")
+
+
+def is_hangul(word: str) -> bool:
+    return _HANGUL[0] <= word[0] <= _HANGUL[1]
 
 
 def is_unspaced(word: str) -> bool:

@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Container
-from functools import cache
 
 from timereader._core.data import table
-from timereader._read.grammar.folding import fold, without_accents
 from timereader._read.grammar.grammar import Grammar
 from timereader._read.grammar.kinds import NOTHING, Kind
+from timereader._read.grammar.spelling import Spelling
 from timereader._read.grammar.tokens import split
 
 CLASSES = frozenset({
@@ -29,11 +28,10 @@ _SHORTEST_SKELETON = 4
 Phrase = tuple[str, ...]
 
 
-@cache
-def _day_words() -> dict[str, list[Phrase]]:
+def _day_words(spelling: Spelling) -> dict[str, list[Phrase]]:
     """Each language's words for days."""
     return {
-        code: [tuple(map(without_accents, split(fold(each)[0]))) for each in listed.split("|")]
+        code: [tuple(map(spelling.plain, split(spelling.fold(each)[0]))) for each in spelling.phrases(listed)]
         for code, listed in table("locales", "shared/day_words.toml").items()
     }
 
@@ -42,17 +40,20 @@ class Vocabulary:
     def __init__(self, grammar: Grammar, own_code: str) -> None:
         self._grammar = grammar
         self._classes: dict[Phrase, Kind] = defaultdict(frozenset)
-        misspellable = {phrase[0] for phrase in _day_words().get(own_code, ()) if len(phrase) == 1}
+        plain, day_words = grammar.spelling.plain, _day_words(grammar.spelling)
+        misspellable = {phrase[0] for phrase in day_words.get(own_code, ()) if len(phrase) == 1}
         self.feast_words: set[str] = set()
         for phrase, lines in grammar.phrases.items():
             kind = NOTHING.union(*(grammar.kind(line.category) for line in lines))
             if found := kind & CLASSES:
-                self._classes[tuple(map(without_accents, phrase))] |= found
+                self._classes[tuple(map(plain, phrase))] |= found
+                if len(phrase) > 1 and grammar.spelling.keeps_accents and "DAY_WORD" in found:
+                    self._classes[tuple(map(grammar.spelling.bare, phrase))] |= _DAY_WORD
             if len(phrase) == 1 and "misspellable" in kind:
-                misspellable.add(without_accents(phrase[0]))
+                misspellable.add(plain(phrase[0]))
             if len(phrase) == 2 and "holiday" in kind and "weekday" in grammar.symbols_of(phrase[1]):
                 self.feast_words.add(phrase[0])
-        for code, phrases in _day_words().items():
+        for code, phrases in day_words.items():
             # What a language knows as a word of its own is not another's word for a day.
             is_own = code == own_code
             for phrase in phrases:
@@ -76,7 +77,7 @@ class Vocabulary:
     def at(self, words: list[str], index: int, way: int, taken: Container[int] = ()) -> tuple[Kind, int]:
         """The classes of the longest phrase that runs one way from a word, and its number of words.
 
-        `words` have no accents.
+        `words` are in their plain spelling.
         """
         word = words[index]
         for length in range(self._longest[way].get(word, 0), 1, -1):

@@ -1,7 +1,8 @@
 """Choosing the widest cover of an island, keeping real ties."""
 
-from timereader._read.grammar.tokens import Tokens, is_unspaced
+from timereader._read.grammar.tokens import is_unspaced
 from timereader._read.parse.chart import Item
+from timereader._read.parse.context import Context
 from timereader.parts import Unclear
 
 _JOINERS = frozenset("./-:,_")
@@ -12,7 +13,7 @@ _MENTION_SCORE = 200
 _SMALL_WORD_SCORE = 50
 
 
-def widest_cover(items: list[Item], tokens: Tokens, wanted: frozenset[str]) -> list[list[Item]]:
+def widest_cover(items: list[Item], context: Context, wanted: frozenset[str]) -> list[list[Item]]:
     """The best row of items that do not overlap. Each entry holds the items that tie for one stretch."""
     ties: dict[tuple[int, int], list[Item]] = {}
     for item in items:
@@ -21,11 +22,11 @@ def widest_cover(items: list[Item], tokens: Tokens, wanted: frozenset[str]) -> l
     if not ties:
         return []
     whole = min(ties)[0], next(reversed(ties))[1]
-    if whole in ties and not (_cuts_a_word(tokens, whole[0]) or _cuts_a_word(tokens, whole[1])):
+    if whole in ties and not (_cuts_a_word(context, whole[0]) or _cuts_a_word(context, whole[1])):
         return [_best_of(ties[whole])]  # as is usual, one reading covers all that any does
     best: list[tuple[int, int, list[list[Item]]]] = [(0, 0, [])]
     for (first, stop), tied in ties.items():  # in order of `stop`, as the chart made them
-        if _cuts_a_word(tokens, first) or _cuts_a_word(tokens, stop):
+        if _cuts_a_word(context, first) or _cuts_a_word(context, stop):
             continue
         tied = _best_of(tied)
         _, score, row = next(entry for entry in reversed(best) if entry[0] <= first)
@@ -49,14 +50,15 @@ def _rank(item: Item) -> tuple[bool, bool, int]:
     return "not_time" not in item.kind, isinstance(item.value, Unclear), item.cost
 
 
-def _cuts_a_word(tokens: Tokens, boundary: int) -> bool:
+def _cuts_a_word(context: Context, boundary: int) -> bool:
     """Whether a boundary falls inside something like A320, 10.12.20.26 or 202-555-0143."""
+    tokens = context.tokens
     if not tokens.is_glued(boundary):
         return False
     words = tokens.words
     left, right = words[boundary - 1], words[boundary]
-    if left.isalnum() and right.isalnum():
-        return not (is_unspaced(left) or is_unspaced(right))
+    if left[0].isalnum() and right[0].isalnum():
+        return not (is_unspaced(left) or is_unspaced(right) or context.language.joins.is_at_an_affix(left, right))
     if "_" in (left, right):
         return (left + right).strip("_").isdigit()
     if right in _JOINERS:

@@ -30,7 +30,7 @@ def _places(grammar: Grammar) -> tuple[dict[tuple[str, ...], Line], frozenset[st
 def zones_named(text: str, locale: Locale, own_names: tuple[str, ...]) -> list[str]:
     grammar = load_language(locale if locale.language in languages() else Locale("en"), own_names).grammar
     places, first_words = _places(grammar)
-    words = split(without_accents(grammar.fold(text[:_MAX_TEXT])[0]))
+    words = split(without_accents(grammar.spelling.fold(text[:_MAX_TEXT])[0]))
     found = []
     for index, word in enumerate(words):
         for length in range(_LONGEST_NAME, 0, -1) if word in first_words else ():

@@ -36,19 +36,20 @@ def hear(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...], wanted
 
 
 def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozenset[str]) -> Heard:
-    language = load_language(locale, names)
+    language = load_language(locale, names).written_as(reply)
     grammar, tokens = language.grammar, language.tokens(reply, always=True)
     if tokens is None or len(tokens.words) > MAX_PHRASE_TOKENS:
         return Heard([], [reply], [])
     tokens = language.masked(tokens)
+    context = Context(language, tokens)
     try:
-        items = every_reading(Context(language, tokens), 0, len(tokens.words))
+        items = every_reading(context, 0, len(tokens.words))
     except TooTangled:
         return Heard([], [reply], [])
     # In a reply, "not in the morning" is a "not" and a time.
     items = [item for item in items if not (isinstance(item.value, Unclear) and item.value.reason == "negated")]
     stretches, covered = [], set[int]()
-    for tied in widest_cover(items, tokens, wanted):
+    for tied in widest_cover(items, context, wanted):
         covered.update(range(tied[0].first, tied[0].stop))
         stretch: Stretch = {}
         for item in tied:
@@ -58,7 +59,9 @@ def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozens
         stretches.append(stretch)
     idle = {index for item in items if "FILLER" in item.kind for index in range(item.first, item.stop)}
     idle.update(index for index, word in enumerate(tokens.words) if not _IDLE.isdisjoint(grammar.symbols_of(word)))
-    rest = [(index in idle, word) for index, word in enumerate(tokens.words) if index not in covered and word.isalnum()]
+    rest = [
+        (index in idle, word) for index, word in enumerate(tokens.words) if index not in covered and word[0].isalnum()
+    ]
     return Heard(
         stretches, [word for is_idle, word in rest if not is_idle], [word for is_idle, word in rest if is_idle]
     )
