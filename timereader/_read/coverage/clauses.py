@@ -28,7 +28,7 @@ def accounted_for(found: list[Found], covered: set[int], context: Context) -> li
         else:
             first, stop = max(leftovers.reach(mention, -1), low), leftovers.reach(mention, 1)
             if (first, stop) != (mention.first, mention.stop):
-                mention = mention.widened(first, stop, p.Unclear("partial", mention.part), tokens)
+                mention = mention.widened(first, stop, p.Unclear(_reason_for(mention), mention.part), tokens)
             elif _takes_a_number_from_the_next_line(mention, context):
                 mention = Found(first, stop, p.Unclear("doubt", mention.part))
         if guarded and _belong_together(guarded[-1], mention, leftovers, context):
@@ -40,7 +40,8 @@ def accounted_for(found: list[Found], covered: set[int], context: Context) -> li
 
 def _reason_for(*halves: Found) -> Literal["unsupported", "partial"]:
     """A date of another calendar is told as that, whatever stands beside it."""
-    is_unsupported = any(isinstance(each.part, p.Unclear) and each.part.reason == "unsupported" for each in halves)
+    nodes = (node for half in halves for node in tree.walk(half.part))
+    is_unsupported = any(isinstance(each, p.Unclear) and each.reason == "unsupported" for each in nodes)
     return "unsupported" if is_unsupported else "partial"
 
 
