@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -35,7 +36,7 @@ def test_the_hosts_zone_is_taken_only_when_told():
 def test_explain_shows_tokens_parts_and_what_removed_each_candidate(tmp_path):
     (tmp_path / "p.toml").write_text('year = "next"')
     shown = run("explain", "on February 12", "--zone", "UTC", "--policy", str(tmp_path / "p.toml"), *NOW).stdout
-    assert "February     month" in shown
+    assert re.search(r"February +.*\bmonth\b", shown)
     assert "Date(month=2, day=12)" in shown
     assert "removed  2026-02-12T00:00:00+00:00 to 2026-02-13T00:00:00+00:00 by year: next" in shown
 

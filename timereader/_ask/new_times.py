@@ -112,7 +112,8 @@ def _may_be_a_fragment(old: p.Part, new: p.Part, heard: Heard) -> bool:
     if heard.unheard:
         return True
     if isinstance(old, p.Unclear):
-        return old.reason == "event" and bool(heard.idle)
+        loses_its_day = old.reason == "partial" and old.part is None and tree.is_time_of_day(new)
+        return loses_its_day or (old.reason == "event" and bool(heard.idle))
     if tree.holds(old, p.Range):
         return not tree.holds(new, (p.Range, p.Stretch))
     is_vaguer = tree.size(old) <= 1 < tree.size(new) and not tree.holds(new, (p.Range, p.Stretch, p.Bound))

@@ -7,7 +7,7 @@ from timereader._core import tree
 from timereader._read.coverage.found import Found
 from timereader._read.coverage.leftovers import Leftovers
 from timereader._read.coverage.titles import is_a_title
-from timereader._read.grammar.tokens import is_unspaced
+from timereader._read.grammar.tokens import Tokens, is_unspaced
 from timereader._read.parse.context import Context
 
 _MAX_TAIL = 5
@@ -32,10 +32,20 @@ def accounted_for(found: list[Found], covered: set[int], context: Context) -> li
             elif _takes_a_number_from_the_next_line(mention, context):
                 mention = Found(first, stop, p.Unclear("doubt", mention.part))
         if guarded and _belong_together(guarded[-1], mention, leftovers, context):
-            before = guarded.pop()
-            mention = before.widened(before.first, mention.stop, p.Unclear(_reason_for(before, mention)), tokens)
+            mention = _joined(guarded.pop(), mention, tokens)
         guarded.append(mention)
     return guarded
+
+
+def _joined(left: Found, right: Found, tokens: Tokens) -> Found:
+    """Two halves as one unclear mention. Where one of them gives the day, an answer need not say it again."""
+    days = [
+        each
+        for each in (left, right)
+        if not (tree.holds(each.part, (p.Unclear, p.Duration)) or tree.is_time_of_day(each.part))
+    ]
+    read, part = (days[0], days[0].part) if len(days) == 1 else (left, None)
+    return read.widened(left.first, right.stop, p.Unclear(_reason_for(left, right), part), tokens)
 
 
 def _reason_for(*halves: Found) -> Literal["unsupported", "partial"]:

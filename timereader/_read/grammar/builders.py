@@ -117,6 +117,8 @@ def numeric(first: int, second: int, third: int | None = None) -> Part:
 
 @builder
 def numbered(unit: Any, number: int) -> Part:
+    if unit == "decade" and not 0 <= number <= 9999:
+        return p.Unclear("out_of_range")
     most = {"week": 53, "quarter": 4, "fiscal_quarter": 4, "half_year": 2, "century": 99}.get(unit)
     _require(1 <= number <= most if most else unit in ("fiscal_year", "decade") and 0 <= number <= 9999)
     _require(unit != "decade" or number % 10 == 0)
