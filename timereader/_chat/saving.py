@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
+from datetime import date, datetime
 from functools import cache
 from typing import Any, ClassVar
 
@@ -58,7 +59,7 @@ def dump(settings: Settings, state: State) -> str:
     # json escapes the lone surrogates that a person's text can hold; pydantic's own writer refuses them.
     fields = _adapter().dump_python(saved)
     fields["state"]["ledger"] = _without_defaults(fields["state"]["ledger"])
-    text = json.dumps(fields, default=lambda time: spellable(time).isoformat(), separators=(",", ":"))
+    text = json.dumps(fields, default=_spelled, separators=(",", ":"))
     if len(text) > MAX_SAVED_STATE:
         raise ValueError(f"the state has {len(text):,} characters; the limit is {MAX_SAVED_STATE:,}")
     return text
@@ -189,3 +190,7 @@ def _check_entry(entry: Entry) -> None:
         lacks = {"day": not is_timed, "clock": not is_timed, "length": not value.duration, "repeat": not value.rrule}
         if "unreadable" not in entry.traits and any(lacks[facet] for facet in entry.facets) and not value.duration:
             raise ValueError("a time in its ledger lacks its value")
+
+
+def _spelled(time: date) -> str:
+    return (spellable(time) if isinstance(time, datetime) else time).isoformat()
