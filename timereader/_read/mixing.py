@@ -43,6 +43,8 @@ class Mixed:
 
     def read(self, text: str, locale: str) -> list[Reading]:
         views = [_View(text, own, self.names, list(reader.read(text, own.tag))) for reader, own in self.readers]
+        for view, readings in [(view, [_excused(each, view, views) for each in view.readings]) for view in views]:
+            view.readings = readings
         offered = [(each, view) for view in views for each in view.readings if not _is_ruled_out(each, view, views)]
         winners = _widest(text, offered)
         doubts = [doubt for view in views for doubt in _split_phrases(view, winners)]
@@ -97,6 +99,24 @@ def _token_range(tokens: Tokens, start: int, end: int) -> tuple[int, int]:
     indexes = range(len(tokens.words))
     first = bisect_left(indexes, start + 1, key=lambda index: tokens.span(index, index + 1)[1])
     return first, bisect_left(indexes, end, key=lambda index: tokens.span(index, index + 1)[0])
+
+
+def _excused(reading: Reading, own: _View, views: list[_View]) -> Reading:
+    """A reading without the words that were left over beside it, if those are times in another of the languages."""
+    part, context = reading.parts, own.context
+    if not (isinstance(part, p.Unclear) and part.reason == "partial" and part.part and part.read and context):
+        return reading
+    inner = replace(reading, quote=part.read, start=reading.start + reading.quote.find(part.read), parts=part.part)
+    tokens, is_excused = context.tokens, False
+    for side in ((reading.start, inner.start), (inner.end, reading.end)):
+        for index in range(*_token_range(tokens, *side)):
+            word = tokens.words[index]
+            if context.language.vocabulary.of_word(word).isdisjoint(("BRIDGE", "SMALL")):
+                found = (each for view in views for each in overlapping(view.readings, *tokens.span(index, index + 1)))
+                if context.grammar.word(word) or all(tree.holds(each.parts, p.Unclear) for each in found):
+                    return reading
+                is_excused = True
+    return inner if is_excused else reading
 
 
 def _is_ruled_out(reading: Reading, own: _View, views: list[_View]) -> bool:

@@ -197,6 +197,8 @@ class Leftovers:
         is_next = is_next and all("END" not in each.classes for each in steps[:-2])
         if is_next and way < 0 and ("LENGTH_WORD_BEFORE" if is_length else "TIME_WORD_BEFORE") in classes:
             return True
+        if "PRONOUN" in classes and way < 0 and step.stop == mention.first and self._takes_a_determiner(mention):
+            return True
         if is_length:
             return way < 0 and "SHIFTING" in classes
         if way > 0 and "OWNING" in classes and len(steps) == 2:
@@ -213,6 +215,11 @@ class Leftovers:
         if "RELATING" in classes:
             return bool(distance or "SMALL" not in classes) if way < 0 else not (distance or is_exact)
         return "RELATING_AFTER" in classes and (way < 0 or not distance or not is_exact)
+
+    def _takes_a_determiner(self, mention: Found) -> bool:
+        """As "Friday" does. In "I need this tomorrow" and "I need this at 3", "this" is a thing."""
+        is_placed = isinstance(tree.factors(tree.core(mention.part))[0], p.Rel | p.Shift)
+        return not is_placed and self._vocabulary.of_word(self._plain[mention.first]).isdisjoint(_SMALL)
 
     def _is_over(self, mention: Found) -> bool:
         """ "It did not come yesterday" is about yesterday."""
