@@ -9,6 +9,7 @@ from babel.core import get_global
 
 from timereader import Conversation, read
 from timereader._core.zones import load_zone
+from timereader._read.grammar.loading import languages
 
 NOW = "2026-06-10T10:00:00-04:00"
 YEAR = [datetime.fromisoformat(NOW) + timedelta(weeks=week) for week in range(0, 52, 2)]
@@ -42,8 +43,7 @@ def test_every_windows_name_is_right_or_among_the_choices():
         assert offsets(read("tomorrow", now=NOW, zone=name).clock.zone) == offsets(zone), name
 
 
-@pytest.mark.parametrize("locale", ["en", "de", "es", "fr", "it", "nl", "pt", "ja", "zh", "pl"])
-def test_every_cldr_long_name_gives_a_zone_that_bears_it(locale):
+def bearers_of(locale):
     members, bearers = defaultdict(list), defaultdict(list)
     for zone, metazone in get_global("meta_zones").items():
         members[metazone].append(zone)
@@ -51,7 +51,12 @@ def test_every_cldr_long_name_gives_a_zone_that_bears_it(locale):
         for name in names.get("long", {}).values():
             bearers[name] += members[metazone]
     assert len(bearers) > 200
-    for name, zones in bearers.items():
+    return bearers
+
+
+@pytest.mark.parametrize("locale", [*sorted(languages()), "sv"])
+def test_every_cldr_long_name_gives_a_zone_that_bears_it(locale):
+    for name, zones in bearers_of(locale).items():
         found = zones_after(name, locale)
         assert found, name
         if zones:
@@ -100,3 +105,34 @@ def test_observe_takes_a_title_as_the_answer():
 
 def test_gmt_is_an_apps_zone():
     assert read("tomorrow", now=NOW, zone="GMT").clock.zone == "UTC"
+
+
+def instants_in(text, locale="en"):
+    """Whether the text's one time is settled, and the instants that it can be."""
+    (mention,) = read(text, now=NOW, zone="Pacific/Marquesas", locale=locale, policy="booking").mentions
+    return mention.status == "resolved", [each.start for each in mention.candidates]
+
+
+def at_three(zone):
+    return datetime(2027, 1, 12, 15, tzinfo=load_zone(zone))
+
+
+@pytest.mark.parametrize("shape", ["2027-01-12 at 3pm {}", "on 12 January 2027 at 15:00 ({}), please"])
+def test_every_windows_name_in_a_message_is_right_or_asked(shape):
+    for name, zone in WINDOWS.items():
+        is_settled, instants = instants_in(shape.format(name))
+        assert not is_settled or instants == [at_three(zone)], name
+        assert at_three(zone) in instants or name.startswith("UTC"), name
+
+
+@pytest.mark.parametrize("locale", sorted(languages()))
+def test_every_cldr_long_name_in_a_message_is_right_or_asked(locale):
+    for name, zones in bearers_of(locale).items():
+        mentions = read(f"2027-01-12 15:00 {name}", now=NOW, zone="Pacific/Marquesas", locale=locale).mentions
+        if zones and all(each.status == "resolved" for each in mentions):
+            assert mentions[0].value.start in map(at_three, zones), name
+
+
+def test_a_title_apart_from_its_time_is_asked_about_and_a_place_is_not():
+    assert not instants_in("We work to Central Africa Time. Call me on 2027-01-12 at 3pm")[0]
+    assert instants_in("I fly to Central America on 2027-01-12 at 3pm") == (True, [at_three("Pacific/Marquesas")])

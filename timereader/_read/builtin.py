@@ -10,6 +10,7 @@ from timereader._core.locale import parse_locale
 from timereader._core.version import VERSION
 from timereader._read.coverage.clauses import accounted_for
 from timereader._read.coverage.found import Found
+from timereader._read.coverage.zone_titles import in_titled_zones, unread_titles, without
 from timereader._read.coverage.zones import with_stray_zones
 from timereader._read.grammar.grammar import Word
 from timereader._read.grammar.language import Language
@@ -53,6 +54,11 @@ def readings_in(text: str, language: Language) -> list[Reading]:
     if found and (masked := language.masked(tokens)) is not tokens:
         context = Context(language, masked)
         found, covered = mentions(context)
+    if found and (titles := unread_titles(found, context)):
+        context = Context(language, without(titles, context.tokens))
+        found, covered = mentions(context)
+        found = in_titled_zones(found, titles, context)
+        covered.update(at for title in titles for at in range(title.first, title.stop))
     return _readings(found, covered, context) if found else []
 
 

@@ -107,7 +107,9 @@ def _belong_together(left: Found, right: Found, leftovers: Leftovers, context: C
         return not between or (isinstance(one, p.Duration) and isinstance(other, p.Duration) and one.unit != other.unit)
     if not classes.isdisjoint(("LISTING", "SOFT")) and "RANGING" not in between[-1]:
         return False
-    if ("RANGING" in classes or (is_alike and between)) and context.has_cue("move", context.sentence(left.first, right.stop)):
+    if ("RANGING" in classes or (is_alike and between)) and context.has_cue(
+        "move", context.sentence(left.first, right.stop)
+    ):
         return False
     if len(lengths) == 1:
         # "For two hours tomorrow" is a length and when it is. After a range, a length says it again.

@@ -11,6 +11,7 @@ from timereader._read.grammar.notation import Line
 from timereader._read.grammar.spelling import Spelling
 from timereader._read.grammar.tokens import Tokens, split
 from timereader._read.grammar.vocabulary import Vocabulary
+from timereader._read.grammar.zone_titles import Titles
 
 _DIGIT = re.compile("[0-9]")
 _SHORTEST_MISACCENTED = 5
@@ -41,6 +42,7 @@ class Language:
             cues["follow_up"] = _any_of(follow_ups)
         self.cues = Patterns(cues)
         self._masks = [(re.compile(mask["if"]), mask["hide"]) for mask in settings["masks"]]
+        self.zone_titles = Titles(settings["zone_titles"], grammar.spelling)
         self.joins = Joins(grammar, settings)
         self._bare = _without_accents(settings, words, rules) if grammar.spelling.keeps_accents else None
 

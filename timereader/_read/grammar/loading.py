@@ -58,7 +58,7 @@ def _file_name(code: str, region: str | None) -> str:
     folders = [root / "shared", root / code, *([root / code / region] if region else []), Path(__file__).parent]
     files = [path for folder in folders for path in sorted(folder.glob("*.*"))]
     digest = sha256(TZ_VERSION.encode())
-    for path in (*files, core / "zones.py", data_folder("policy") / "zones.toml"):
+    for path in (*files, *sorted(core.glob("zone*.py")), data_folder("policy") / "zones.toml"):
         digest.update(path.name.encode() + path.read_bytes())
     return f"{code}-{region or 'any'}-{digest.hexdigest()[:24]}.pickle"
 
@@ -79,6 +79,7 @@ def sources(code: str, region: str | None, own_names: tuple[str, ...]) -> tuple[
     shared, own = table("locales", "shared/settings.toml"), table("locales", f"{code}/language.toml")
     settings = {**shared, **own, "code": code, "numbers": shared["numbers"] | own.get("numbers", {})}
     settings["masks"] = shared["masks"] + own.get("masks", [])
+    settings["zone_titles"] = names.zone_titles(settings, region)
     root = data_folder("locales")
     files = [root / "shared" / name for name in settings["shared"]]
     for folder in [root / code, root / code / region] if region else [root / code]:

@@ -1,11 +1,15 @@
 """Words that come from elsewhere than a language's files: CLDR, tzdata and the app."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 import babel
 
-from timereader._core.zones import COUNTRY, abbreviations, current_name, places, zone_names
+from timereader._core.locale import Locale, parse_locale
+from timereader._core.zone_titles import titles
+from timereader._core.zones import COUNTRY, TZ_VERSION, abbreviations, current_name, distinct, places, zone_names
 from timereader._read.grammar.notation import Line
 
 
@@ -63,6 +67,14 @@ def places_named(locales: list[str]) -> Iterator[tuple[str, str]]:
         for zone, names in locale.time_zones.items():
             if "city" in names and zone.lower() in zone_names() and not zone.startswith("Antarctica"):
                 yield names["city"], current_name(zone)
+
+
+def zone_titles(settings: dict[str, Any], region: str | None) -> list[tuple[str, list[str]]]:
+    """Of the zones that a title can mean, one of each way that clocks go in the year of the zone data."""
+    locales, now = map(parse_locale, settings["cldr"]), datetime(int(TZ_VERSION[:4]), 1, 1, tzinfo=UTC)
+    listed = (title for each in locales for title in titles(Locale(each.language, each.script, region)))
+    kept = cache(lambda zones: distinct(list(zones), now))
+    return [(title, kept(tuple(zones))) for title, zones in listed]
 
 
 def own_names(names: tuple[str, ...]) -> Iterator[Line]:

@@ -1,0 +1,89 @@
+"""A zone's full title is taken whole: "AUS Eastern Standard Time" holds no "Eastern"."""
+
+from functools import cache
+from itertools import islice
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._core.data import table
+from timereader._core.zones import COUNTRY
+from timereader._read.coverage.found import Found
+from timereader._read.grammar.tokens import Tokens
+from timereader._read.grammar.zone_titles import Title
+from timereader._read.parse.context import Context
+
+_MOST_TITLES = 20
+_MOST_BETWEEN = 2
+_LINKING = frozenset({"BRIDGE", "SMALL", "ZONE_WORD"})
+
+
+def unread_titles(found: list[Found], context: Context) -> list[Title]:
+    """Those that no mention took whole, in a text with a clock time."""
+    titles = [
+        title
+        for title in islice(context.language.zone_titles.find(context.tokens), _MOST_TITLES)
+        if not any(_has_read(each, title) for each in found)
+    ]
+    return titles if titles and any(_has_a_clock(each, context) for each in found) else []
+
+
+def _has_read(mention: Found, title: Title) -> bool:
+    """A title says more than the country in it: Samoa Standard Time is kept in American Samoa too."""
+    if not (mention.first <= title.first and title.stop <= mention.stop):
+        return False
+    return not any(isinstance(each, p.Zoned) and each.zone.startswith(COUNTRY) for each in tree.walk(mention.part))
+
+
+def _has_a_clock(mention: Found, context: Context) -> bool:
+    words = context.tokens.words[mention.first : mention.stop]
+    return tree.holds(mention.part, p.Clock) or (isinstance(mention.part, p.Unclear) and any(map(str.isdigit, words)))
+
+
+def without(titles: list[Title], tokens: Tokens) -> Tokens:
+    """The same tokens, with those of the titles hidden."""
+    words, folded = list(tokens.words), list(tokens.folded)
+    for title in titles:
+        for at in range(title.first, title.stop):
+            words[at] = folded[tokens.starts[at] : tokens.end(at)] = "\0" * len(words[at])
+    return Tokens(tokens.text, "".join(folded), tokens.origins, words)
+
+
+def in_titled_zones(found: list[Found], titles: list[Title], context: Context) -> list[Found]:
+    """A title beside a clock time is its zone. One that stands apart may be any clock time's."""
+    beside = {at: title for title in titles for at, each in enumerate(found) if _is_beside(each, title, context)}
+    # Between two times, it belongs to the first.
+    beside = {at: title for at, title in beside.items() if beside.get(at - 1) != title}
+    stray = [each.zones for each in titles if each not in beside.values() and _is_about_clocks(each, context)]
+    zoned = []
+    for index, mention in enumerate(found):
+        if title := beside.get(index):
+            first, stop = min(mention.first, title.first), max(mention.stop, title.stop)
+            mention = Found(first, stop, p.Zoned(mention.part, title.zones))
+        elif stray and _needs_a_zone(mention):
+            mention = Found(mention.first, mention.stop, p.Zoned(mention.part, stray[0], stated=False), mention.item)
+        zoned.append(mention)
+    return zoned
+
+
+def _needs_a_zone(mention: Found) -> bool:
+    return tree.holds(mention.part, p.Clock) and not tree.holds(mention.part, (p.Zoned, p.Unclear))
+
+
+def _is_beside(mention: Found, title: Title, context: Context) -> bool:
+    is_after = mention.stop <= title.first
+    between = context.tokens.words[slice(mention.stop, title.first) if is_after else slice(title.stop, mention.first)]
+    if len(between) > _MOST_BETWEEN or not _needs_a_zone(mention):
+        return False
+    if between and not _is_about_clocks(title, context):
+        return False
+    return all(word in "()," or not _LINKING.isdisjoint(context.language.vocabulary.of_word(word)) for word in between)
+
+
+def _is_about_clocks(title: Title, context: Context) -> bool:
+    """On its own, "Central America" is a place to go to."""
+    return context.tokens.quote(title.first, title.stop).lower() not in _areas()
+
+
+@cache
+def _areas() -> frozenset[str]:
+    return frozenset(map(str.lower, table("policy", "zones.toml")["areas"]))
