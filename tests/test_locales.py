@@ -18,7 +18,7 @@ ENGLISH = read_catalog(data_folder("messages") / "en.po").forms
 @pytest.mark.parametrize("locale", LOCALES, ids=lambda locale: locale.tag)
 def test_every_expression_compiles(locale):
     grammar = load_language(locale).grammar
-    for rule in map(grammar.rule, grammar.entries):
+    for rule in map(grammar.rule, grammar.start.shelves.entries()):
         assert callable(expressions.compiled(rule.line.expression or "True", rule.labels, rule.line.where))
     for lines in grammar.phrases.values():
         for line in lines:

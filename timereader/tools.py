@@ -1,6 +1,6 @@
 """Right times in a tool's arguments: check each call against what was said. See docs/tools.md."""
 
-from timereader._chat.conversation import check, note
+from timereader._chat.calls import check, note
 from timereader._chat.decorator import NotRun, gated
 from timereader._gate.decision import Decision, SentTime
 from timereader._memory.results.localizing import localize

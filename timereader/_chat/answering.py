@@ -9,9 +9,10 @@ from timereader._ask.time_answers import Taken, judge_time, merged
 from timereader._ask.zone_answers import judge_zone
 from timereader._ask.zone_replies import hear_zone
 from timereader._chat.evaluation import ears_of, evaluate, scene_for
-from timereader._chat.messages import Steps, referents, with_message
+from timereader._chat.messages import referents, with_message
 from timereader._chat.settings import Settings
 from timereader._chat.state import Insisted, Message, State
+from timereader._chat.steps import Steps
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Answer, Turn

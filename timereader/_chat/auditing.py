@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from timereader._chat.history import Event
 from timereader._chat.local_notes import with_results_as_returned
-from timereader._chat.messages import Steps
 from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
+from timereader._chat.steps import Steps
 from timereader._chat.turns import past_call, replayed
 from timereader._gate.decision import Decision
 from timereader._gate.verdicts import Dispute

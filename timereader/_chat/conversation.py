@@ -1,36 +1,29 @@
-"""The ways in: `read` for one message, `Conversation` for a whole chat, and `check` for a tool call."""
+"""The way in for a whole chat."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Sequence
 from typing import Any, Never, Self
 
 from timereader._ask.catalog import Messages
 from timereader._chat import saving
 from timereader._chat.answering import answered
-from timereader._chat.checking import checked
 from timereader._chat.evaluation import evaluate
 from timereader._chat.history import events_of
 from timereader._chat.local_notes import as_returned, with_results_as_returned
-from timereader._chat.messages import Result, Steps, lone_turn, with_message
-from timereader._chat.proofreading import proofread
+from timereader._chat.lone import Instant, moment_of
+from timereader._chat.messages import with_message
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.state import State
+from timereader._chat.steps import Result, Steps, afinished, finished
 from timereader._chat.turns import heard, replayed
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.turn import Turn, Window
-from timereader._gate import wording
-from timereader._gate.decision import Decision
-from timereader._guard.clock import app_zone, read_now, turn_clock, ui_window
-from timereader._ledger.ears import Moment
+from timereader._guard.clock import read_now, ui_window
 from timereader._ledger.entries import Time, shown
 from timereader._proof.findings import Finding
-from timereader._read.port import run_reader, run_reader_async
 from timereader._read.selection import ReaderChoice
-from timereader._schema.tool import Tool
 from timereader._settle.policy import Policy
 
-Instant = datetime | str
 WindowInput = Window | tuple[Instant | None, Instant | None] | dict[str, Any]
 _FRESH = State()
 
@@ -77,7 +70,7 @@ class Conversation:
         last = max((index for index, each in enumerate(events) if each.role == "user"), default=None)
         if now is not None and last is not None and events[last].sent is None:
             events[last] = events[last]._replace(sent=read_now(now)[0])
-        chat._state = _finished(chat._settings, replayed(chat._settings, chat._state, events, None))
+        chat._state = finished(chat._settings, replayed(chat._settings, chat._state, events, None))
         return chat
 
     @property
@@ -133,7 +126,7 @@ class Conversation:
     ) -> Turn:
         """Reads a new message. A question that was open is put again only if a tool call needs its time."""
         refuse_unknown(unknown)
-        moment = _moment(self._settings, self._state, text, now, zone)
+        moment = moment_of(self._settings, self._state, text, now, zone)
         return advance(self, with_message(self._settings, self._state, text, moment, ui_window(window)))
 
     async def aread(
@@ -146,7 +139,7 @@ class Conversation:
     ) -> Turn:
         """`read`, for a reader that awaits a model."""
         refuse_unknown(unknown)
-        moment = _moment(self._settings, self._state, text, now, zone)
+        moment = moment_of(self._settings, self._state, text, now, zone)
         return await advance_async(self, with_message(self._settings, self._state, text, moment, ui_window(window)))
 
     def answer(self, reply: str, now: Instant | None = None, **unknown: Never) -> Turn:
@@ -164,6 +157,8 @@ class Conversation:
 
         `now` is when the reply is sent; by default, when the person's latest message was.
         """
+        from timereader._chat.proofreading import proofread
+
         refuse_unknown(unknown)
         check_text(reply, "reply")
         return proofread(self._settings, self._state, reply, None if now is None else read_now(now)[0])
@@ -181,37 +176,14 @@ class Conversation:
         return chat
 
 
-def _finished(settings: Settings, steps: Steps[Result]) -> Result:
-    try:
-        text = next(steps)
-        while True:
-            text = steps.send(run_reader(settings.reader, text, settings.reader_info.locale))
-    except StopIteration as stop:
-        return stop.value  # type: ignore[no-any-return]
-
-
-async def _afinished(settings: Settings, steps: Steps[Result]) -> Result:
-    try:
-        text = next(steps)
-        while True:
-            text = steps.send(await run_reader_async(settings.reader, text, settings.reader_info.locale))
-    except StopIteration as stop:
-        return stop.value  # type: ignore[no-any-return]
-
-
-def _moment(settings: Settings, state: State, text: str, now: Instant | None, zone: str | None) -> Moment:
-    check_text(text)
-    return Moment(turn_clock(*read_now(now), app_zone(zone), settings.zone, state.answered_zone))
-
-
 def advance(chat: Conversation, steps: Steps[tuple[State, Result]]) -> Result:
     """Runs work that needs the reader, and keeps the state that it ends in."""
-    chat._state, result = _finished(chat._settings, steps)
+    chat._state, result = finished(chat._settings, steps)
     return result
 
 
 async def advance_async(chat: Conversation, steps: Steps[tuple[State, Result]]) -> Result:
-    chat._state, result = await _afinished(chat._settings, steps)
+    chat._state, result = await afinished(chat._settings, steps)
     return result
 
 
@@ -220,58 +192,3 @@ def inside(chat: Conversation) -> tuple[Settings, State]:
     if not isinstance(chat, Conversation):
         raise ValueError(f"chat must be a Conversation, not {type(chat).__name__}")
     return chat._settings, chat._state
-
-
-def check(
-    chat: Conversation,
-    tool: Tool,
-    arguments: Mapping[str, Any] | str,
-    now: Instant | None = None,
-    log_only: bool = False,
-    **unknown: Never,
-) -> Decision:
-    """Decides one tool call. After "ask", pass the reply to `chat.observe` and check the same call again.
-
-    `arguments` are a mapping or JSON text. `now` is the moment of the call, by default the system clock's.
-    With `log_only` every call runs untouched, and `decision.would` is what would have happened.
-    """
-    refuse_unknown(unknown)
-    chat._state, decision, _ = checked(*inside(chat), tool, arguments, now, log_only)
-    return decision
-
-
-def note(chat: Conversation) -> str:
-    """One line on what is settled and what is open, to append to the user turn; empty if there is no time."""
-    if inside(chat)[1].message is None:
-        raise ValueError("the conversation has no message yet; pass the person's message to chat.observe() first")
-    return wording.note(chat.turn)
-
-
-def read(
-    text: str,
-    now: Instant | None = None,
-    zone: str | None = None,
-    locale: str | Sequence[str] = "en",
-    policy: str | Policy = "careful",
-    reader: ReaderChoice = None,
-    **unknown: Never,
-) -> Turn:
-    """Reads one message. To take the answer to its question, use a Conversation."""
-    refuse_unknown(unknown)
-    settings = make_settings(None, locale, policy, reader, None)
-    return _finished(settings, lone_turn(settings, text, _moment(settings, _FRESH, text, now, zone)))
-
-
-async def aread(
-    text: str,
-    now: Instant | None = None,
-    zone: str | None = None,
-    locale: str | Sequence[str] = "en",
-    policy: str | Policy = "careful",
-    reader: ReaderChoice = None,
-    **unknown: Never,
-) -> Turn:
-    """`read`, for a reader that awaits a model."""
-    refuse_unknown(unknown)
-    settings = make_settings(None, locale, policy, reader, None)
-    return await _afinished(settings, lone_turn(settings, text, _moment(settings, _FRESH, text, now, zone)))

@@ -8,7 +8,8 @@ from typing import Any, TypeVar, cast
 
 from pydantic import PydanticUserError, TypeAdapter
 
-from timereader._chat.conversation import Conversation, check
+from timereader._chat.calls import check
+from timereader._chat.conversation import Conversation
 from timereader._gate.decision import Decision
 from timereader._schema.formats import annotations_of
 from timereader._schema.forms import Form

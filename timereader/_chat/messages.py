@@ -1,38 +1,19 @@
 """Taking a new message of the person's into a conversation's state."""
 
-from collections.abc import Generator
 from dataclasses import replace
-from typing import TypeVar
 
 from timereader._chat.evaluation import ears_of, evaluate
+from timereader._chat.lone import own_readings
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
-from timereader._core.stamps import blank_stamps
+from timereader._chat.steps import Steps
 from timereader._core.turn import Turn, Value, Window
 from timereader._ledger.bare_replies import bare_reading
 from timereader._ledger.ears import Moment
-from timereader._ledger.linking import linked
-from timereader._ledger.pasted import split_pasted
 from timereader._ledger.person import Hearing
 from timereader._ledger.results import hear_result
-from timereader._read.port import Reading
 
-Result = TypeVar("Result")
-# Work that needs the conversation's reader: it yields each text, and is sent that text's readings.
-Steps = Generator[str, list[Reading], Result]
 _MAX_REMEMBERED = 4
-
-
-def own_readings(settings: Settings, text: str) -> Steps[tuple[str, list[Reading], str]]:
-    """The person's words, their readings, and what they pasted. No reader sees a stamp."""
-    text = blank_stamps(text)
-    views = split_pasted(text, settings.locales)
-    if views is None:
-        return text, (yield text), ""
-    readings = yield views.own
-    if not readings and views.quoted != views.own and 0 < len(quoted := (yield views.quoted)) <= _MAX_REMEMBERED:
-        return views.quoted, quoted, views.pasted
-    return views.own, readings, views.pasted
 
 
 def with_message(
@@ -63,15 +44,3 @@ def referents(turn: Turn, message: Message) -> tuple[Value, ...]:
     lent = {said.day_from for said in message.said}
     values = (mention.value for mention in turn.mentions if mention.quote not in lent)
     return tuple(dict.fromkeys(value for value in values if value and value.kind != "duration"))[-_MAX_REMEMBERED:]
-
-
-def lone_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
-    """A message with no conversation around it."""
-    text, readings, _ = yield from own_readings(settings, text)
-    clock = moment.clock
-    # A lone message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
-    said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
-    return evaluate(settings, _FRESH, Message(clock, said)).turn
-
-
-_FRESH = State()

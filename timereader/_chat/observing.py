@@ -8,9 +8,10 @@ from datetime import datetime
 from timereader._ask.questions import shown
 from timereader._chat.answering import Answering, after_answer, answered
 from timereader._chat.evaluation import ears_of, evaluate
-from timereader._chat.messages import Steps, with_message
+from timereader._chat.messages import with_message
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
+from timereader._chat.steps import Steps
 from timereader._core.names import words_of
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Ask, Turn, Window

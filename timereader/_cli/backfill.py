@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from timereader._chat.conversation import read
+from timereader._chat.lone import read
 from timereader._cli.options import _policy, locale_option, zone_option
 from timereader._cli.streaming import stream
 from timereader._guard.clock import app_zone

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from timereader._chat import conversation
+from timereader._chat import calls, conversation
 from timereader._chat.auditing import audited
 from timereader._chat.history import Event, events_of
 from timereader._cli import exact_json
@@ -40,7 +40,7 @@ def check(now: str | None, **defaults: Any) -> None:
     name = call.tool or "tool"
     tool = line.tools.get(name) or _inline_tool(name, record.get("call"))
     arguments = _arguments(call.content)
-    decision = conversation.check(chat, tool, arguments, sent or (chat.turn.clock.now if chat.turn else None))
+    decision = calls.check(chat, tool, arguments, sent or (chat.turn.clock.now if chat.turn else None))
     fields = exact_json.respelled(decision.model_dump(), {"proposed": arguments, "arguments": arguments})
     click.echo(exact_json.dumps(fields, default=lambda time: time.isoformat()))
 

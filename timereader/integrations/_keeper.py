@@ -11,13 +11,14 @@ from datetime import datetime
 from typing import Any, Literal, TypedDict
 
 from timereader._ask.catalog import Messages
-from timereader._chat.conversation import Conversation, WindowInput, check, inside
+from timereader._chat.calls import check
+from timereader._chat.conversation import Conversation, WindowInput, inside
 from timereader._chat.history import Event
 from timereader._chat.local_notes import with_results_as_returned
-from timereader._chat.messages import Steps
 from timereader._chat.observing import reply_to_a_pause
 from timereader._chat.proofreading import proofread
 from timereader._chat.state import State
+from timereader._chat.steps import Steps
 from timereader._chat.turns import heard, replayed
 from timereader._core.errors import refuse_unknown
 from timereader._core.stamps import stamped_time

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from timereader import parts as p
 from timereader._core import tree
 from timereader._read.coverage.found import Found
+from timereader._read.coverage.hangul import HangulWords
 from timereader._read.grammar.kinds import Kind
-from timereader._read.grammar.tokens import CLAUSE_ENDS, is_unspaced
+from timereader._read.grammar.tokens import CLAUSE_ENDS, is_hangul, is_unspaced
 from timereader._read.parse.context import Context
 
 # How many other words may lie between a mention and one that relates it to something else.
@@ -74,6 +75,8 @@ class Leftovers:
         if word.isdigit():
             return _NUMBER, self._glued_length(index, way)
         classes, length = self._vocabulary.at(words, index, way, self._covered)
+        if classes and is_hangul(word):
+            classes, length = HangulWords(self._context, self._covered).whole(index, way, classes, length)
         if "CLAUSE_BREAK" in classes or (length == 1 and word in CLAUSE_ENDS and self._context.is_clause_end(index)):
             return _SOFT_END if word in _SOFT_ENDS else _END, length
         if way < 0 and length == 1 and words[index - 1].isdigit() and self._is_a_suffix(index):

@@ -1,12 +1,10 @@
 """A zone said apart from its time is never dropped, as in "All times UTC: tomorrow at 3pm"."""
 
 from contextlib import suppress
-from functools import lru_cache
 
 from timereader import parts as p
 from timereader._core import tree
 from timereader._read.coverage.found import Found
-from timereader._read.grammar.grammar import Grammar
 from timereader._read.parse.chart import TooTangled, every_reading
 from timereader._read.parse.context import Context
 
@@ -17,22 +15,8 @@ _MAX_SEARCHED = 20
 _SHORTEST_LETTERS = 3
 
 
-@lru_cache(maxsize=64)
-def _zone_words(grammar: Grammar) -> frozenset[str]:
-    """The words that betray a zone: its letters, or a word such as "time"."""
-    found = {
-        phrase[0]
-        for phrase, lines in grammar.phrases.items()
-        if len(phrase) == 1 and any(line.category == "zone" for line in lines)
-    }
-    for line, row, _, _ in grammar.entries:
-        if line.category == "zone" and "/" not in line.body:
-            found.update([element.atom[1:] for element in row if element.atom[0] == '"'][-1:])
-    return frozenset(filter(str.isalpha, found))  # not the full stop of UTC+5.5
-
-
 def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
-    words, signs = context.tokens.words, _zone_words(context.grammar)
+    words, signs = context.tokens.words, context.language.vocabulary.zone_words
     visited = _visited(found, context)
     if signs.isdisjoint(words) and not visited:
         return found
@@ -66,7 +50,7 @@ def _visited(found: list[Found], context: Context) -> str | None:
 def _name_before(index: int, context: Context) -> int | None:
     """Where a name before a word such as "time" starts: "Narnia time", "in Robin's time zone"."""
     words = context.tokens.words
-    last = index - 1 - (index > 0 and words[index - 1] in _zone_words(context.grammar))
+    last = index - 1 - (index > 0 and words[index - 1] in context.language.vocabulary.zone_words)
     first = last - 2 if words[max(last - 1, 0) : last + 1] == ["'", "s"] else last
     if first < 1 or not context.tokens.quote(first, first + 1).istitle():
         return None

@@ -13,7 +13,7 @@ from timereader._read.grammar.builders import Digits
 from timereader._read.grammar.compiler import MESSAGE_RESULTS, Compiled
 from timereader._read.grammar.kinds import MAX_DIGITS, NOTHING, Kind
 from timereader._read.grammar.notation import Look
-from timereader._read.grammar.rules import Entry, Rule, State
+from timereader._read.grammar.rules import Entry, Rule, Start
 from timereader._read.grammar.slots import Side, Sides, Slots
 from timereader._read.grammar.tokens import CLAUSE_ENDS
 
@@ -40,7 +40,7 @@ def _nearest_word(symbol: str, is_ahead: bool) -> str:
 
 class Grammar:
     def __init__(self, compiled: Compiled, shapes: dict[str, str]) -> None:
-        self.entries, self.phrases, self.spellings = compiled.entries, compiled.phrases, compiled.spellings
+        self.phrases, self.spellings = compiled.phrases, compiled.spellings
         self.triggers, self.pairs, self._used = compiled.triggers, compiled.pairs, compiled.used
         self.spelling, self._shape_patterns, self._kinds = compiled.spelling, shapes, compiled.kinds
         self.kind, self.kind_of = self._kinds.of, self._kinds.of_value
@@ -57,9 +57,9 @@ class Grammar:
                 could_be[source].add(number_class.name)
         # What a word that is not listed can be, so that no slot may count on it.
         self.shape_classes = NOTHING.union(*map(self.kind, shapes))
-        self._unlisted = self.shape_classes | {"GLUED", "CAPITALIZED", "digits"}
-        self.slots = Slots(map(self._slot_row, self.entries), could_be, MESSAGE_RESULTS)
-        self.start = State(self.entries, 0, self.rule)
+        self._unlisted = self.shape_classes | {"GLUED", "SPACED", "CAPITALIZED", "digits"}
+        self.slots = Slots(map(self._slot_row, compiled.entries), could_be, MESSAGE_RESULTS)
+        self.start = Start(compiled.entries, self.rule)
 
     @cached_property
     def _shapes(self) -> dict[str, re.Pattern[str]]:

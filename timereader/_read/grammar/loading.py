@@ -1,6 +1,5 @@
 """Loading a language from its folder in locales/, or as it was compiled when the package was built."""
 
-import gc
 import pickle
 import zlib
 from functools import cache, lru_cache
@@ -9,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from timereader._core.collector import collector_paused
 from timereader._core.data import data_folder, table
 from timereader._core.locale import Locale
 from timereader._core.zones import TZ_VERSION
@@ -37,14 +37,8 @@ def load_language(locale: Locale, own_names: tuple[str, ...] = ()) -> Language:
 
 @lru_cache(maxsize=48)
 def _load(code: str, region: str | None, own_names: tuple[str, ...]) -> Language:
-    # Loading makes many objects and no garbage.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         return (None if own_names else prebuilt(code, region)) or Language(*sources(code, region, own_names))
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def prebuilt(code: str, region: str | None) -> Language | None:

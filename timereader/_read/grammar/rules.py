@@ -1,6 +1,7 @@
 """Rules, and the trie through which the parser steps."""
 
-from collections.abc import Callable
+import pickle
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from timereader._read.grammar import expressions
@@ -58,6 +59,41 @@ class State(dict[Kind, "State | None"]):
         self.is_open = bool(self._by_symbol)
 
     def __missing__(self, kind: Kind) -> "State | None":
-        matching = [entry for symbol in sorted(kind) for entry in self._by_symbol.get(symbol, ())]
+        matching = [entry for symbol in sorted(kind) for entry in self._taking(symbol)]
         self[kind] = state = State(matching, self._depth + 1, self._make_rule) if matching else None
         return state
+
+    def _taking(self, symbol: str) -> Iterable[Entry]:
+        return self._by_symbol.get(symbol, ())
+
+
+class Shelves(dict[str, list[Entry]]):
+    """Entries by their first symbol. Once pickled, each list is unpacked only when a text calls for it."""
+
+    def __init__(self, packed: dict[str, bytes] | None = None) -> None:
+        self._packed = packed or {}
+
+    def __missing__(self, symbol: str) -> list[Entry]:
+        found: list[Entry] = pickle.loads(self._packed[symbol]) if symbol in self._packed else []
+        return found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shelves, (self._packed | {symbol: pickle.dumps(entries) for symbol, entries in self.items()},)
+
+    def entries(self) -> Iterator[Entry]:
+        return (entry for symbol in (*self, *self._packed) for entry in self[symbol])
+
+
+class Start(State):
+    """The state before any item."""
+
+    __slots__ = ("shelves",)
+
+    def __init__(self, entries: list[Entry], make_rule: Callable[[Entry], Rule]) -> None:
+        super().__init__(entries, 0, make_rule)
+        self.shelves = Shelves()
+        self.shelves.update(self._by_symbol)
+        self._by_symbol = {}
+
+    def _taking(self, symbol: str) -> Iterable[Entry]:
+        return self.shelves[symbol]

@@ -8,9 +8,11 @@ A reading is worth making only if it can fill a slot whose sides fit the words a
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from zlib import crc32
 
 # The slot of a finished result, which fits between any words.
 ANYWHERE = 1
+_SHARED_BITS = 128
 # The symbols of which one must stand at a side of a slot; None where any word may.
 Side = tuple[str, ...] | None
 
@@ -34,7 +36,7 @@ class Slots:
         self._fills: dict[str, int] = defaultdict(int, dict.fromkeys(results, ANYWHERE))
         self._after: dict[str | None, int] = defaultdict(int, {None: ANYWHERE})
         self._before: dict[str | None, int] = defaultdict(int, {None: ANYWHERE})
-        self._places: dict[tuple[Side, Side], int] = {(None, None): 0}
+        self._places: dict[object, int] = {(None, None): 0}
         # The categories that a symbol can be the whole of, the start of, and the end of.
         self._is, self._starts, self._ends = (
             defaultdict(set, {name: set(above) for name, above in parents.items()}) for _ in range(3)
@@ -48,19 +50,28 @@ class Slots:
                 self._is[symbols[0]].add(category)
                 continue
             sides = (behind, *zip(symbols), ahead)
+            is_phrase = not (behind or ahead) and all(symbol[0] == '"' for symbol in symbols)
             for left, symbol, right in zip(sides, symbols, sides[2:], strict=False):
-                self._fills[symbol] |= self.between(left, right)
+                self._fills[symbol] |= self._shared(left, right) if is_phrase else self.between(left, right)
         self.unknown_word = Sides(self._after[None], self._before[None])
         self.edge = self.around(["EDGE"])
 
     def between(self, left: Side, right: Side) -> int:
-        is_new = (left, right) not in self._places
-        bit = 1 << self._places.setdefault((left, right), len(self._places))
-        if is_new:
-            for symbol in left or (None,):
-                self._after[symbol] |= bit
-            for symbol in right or (None,):
-                self._before[symbol] |= bit
+        if (left, right) in self._places:
+            return 1 << self._places[left, right]
+        return self._opened((left, right), left, right)
+
+    def _shared(self, left: Side, right: Side) -> int:
+        """Fixed phrases are thousands, so their slots share a few bits. That only prunes a little less."""
+        bucket = crc32(repr((left, right)).encode()) % _SHARED_BITS
+        return self._opened((left is None, right is None, bucket), left, right)
+
+    def _opened(self, key: object, left: Side, right: Side) -> int:
+        bit = 1 << self._places.setdefault(key, len(self._places))
+        for symbol in left or (None,):
+            self._after[symbol] |= bit
+        for symbol in right or (None,):
+            self._before[symbol] |= bit
         return bit
 
     def filled_by(self, symbols: Iterable[str]) -> int:

@@ -42,6 +42,7 @@ class Vocabulary:
         self._classes: dict[Phrase, Kind] = defaultdict(frozenset)
         plain, day_words = grammar.spelling.plain, _day_words(grammar.spelling)
         misspellable = {phrase[0] for phrase in day_words.get(own_code, ()) if len(phrase) == 1}
+        self.zone_words = _zone_words(grammar)
         self.feast_words: set[str] = set()
         for phrase, lines in grammar.phrases.items():
             kind = NOTHING.union(*(grammar.kind(line.category) for line in lines))
@@ -107,3 +108,16 @@ class Vocabulary:
 def _slips(word: str) -> list[str]:
     """The word and each form with one letter but the first dropped. Words a slip apart share a form."""
     return [word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))]
+
+
+def _zone_words(grammar: Grammar) -> frozenset[str]:
+    """The words that betray a zone: its letters, or a word such as "time"."""
+    found = {
+        phrase[0]
+        for phrase, lines in grammar.phrases.items()
+        if len(phrase) == 1 and any(line.category == "zone" for line in lines)
+    }
+    for line, row, _, _ in grammar.start.shelves.entries():
+        if line.category == "zone" and "/" not in line.body:
+            found.update([element.atom[1:] for element in row if element.atom[0] == '"'][-1:])
+    return frozenset(word for word in found if word[0].isalpha())  # not the full stop of UTC+5.5

@@ -49,6 +49,8 @@ class Context:
             return True
         if "GLUED" in symbols and self.tokens.is_glued(boundary):
             return True
+        if "SPACED" in symbols and not (self.tokens.is_glued(boundary) and self.tokens.words[index].isalpha()):
+            return True
         is_inside = "CAPITALIZED" in symbols and 0 <= index < len(self.tokens.words)
         return is_inside and self.tokens.quote(index, index + 1).istitle()
 
