@@ -24,6 +24,7 @@ _JOINERS = frozenset(".:/-,'")
 _SOFT_ENDS = frozenset(",.(:、")
 _NUMBER, _END = frozenset({"NUMBER", "digits"}), frozenset({"END"})
 _SOFT_END, _TAKEN = frozenset({"END", "SOFT"}), frozenset({"END", "TAKEN"})
+_TIME_WORD = frozenset({"TIME_WORD"})
 _TIMELY = frozenset({"DAY_WORD", "TIME_WORD"})
 # A time word is bound to a mention across these.
 _SMALL = frozenset({"BRIDGE", "SMALL", "RANGING", "LISTING"})
@@ -61,7 +62,7 @@ class Leftovers:
             if index in self._covered:
                 yield Step(boundary, boundary, _TAKEN)
                 return
-            classes, length = self._classes(index, way)
+            classes, length = self._counting(index, way) or self._classes(index, way)
             if classes is _END:
                 break
             far = boundary + way * length
@@ -83,6 +84,24 @@ class Leftovers:
             return _NUMBER, 1 + self._glued_length(index - 1, way)
         is_zone_like = word.endswith(("st", "dt")) and _ZONE_LIKE.fullmatch(self._tokens.quote(index, index + 1))
         return _TIMELY if is_zone_like and not self._tokens.text.isupper() else classes, length
+
+    def _counting(self, index: int, way: int) -> tuple[Kind, int] | None:
+        """Where characters are tokens: 二十五 is one number, and with a counter of time it is a time word."""
+        if not self._vocabulary.has_counters:
+            return None
+        words, at, found = self._plain, index, []
+        while 0 <= at < len(words) and at not in self._covered and len(found) < _LONGEST_NUMBER:
+            classes, length = self._classes(at, way)
+            is_counter = "TIME_COUNTER" in classes and "HARMLESS" not in classes
+            if is_counter and way > 0 and found:
+                return _TIME_WORD, at + length - index
+            if "NUMBER" not in classes and not (is_counter and way < 0 and not found):
+                break
+            found.append(classes)
+            at += way * length
+        if len(found) < 2 or "digits" in found[0]:
+            return None
+        return found[0] if "NUMBER" in found[0] else _TIME_WORD, abs(at - index)
 
     def _is_a_suffix(self, index: int) -> bool:
         """As the h of 15h is."""
@@ -147,6 +166,9 @@ class Leftovers:
     def _is_plainly_clear(self, mention: Found, way: int) -> bool:
         """The usual case, found quickly: small words lead to a plain one, and nothing that reaches far is near."""
         boundary, far_reaching = mention.stop if way > 0 else mention.first, self._vocabulary.far_reaching
+        beyond = self._plain[boundary : boundary + 2] if way > 0 else self._plain[max(boundary - 2, 0) : boundary]
+        if not beyond or (len(beyond) == 1 and beyond[0] in CLAUSE_ENDS):
+            return True
         near = self._plain[boundary : boundary + _NEAR] if way > 0 else self._plain[max(boundary - _NEAR, 0) : boundary]
         if far_reaching is None or not far_reaching.isdisjoint(near):
             return False

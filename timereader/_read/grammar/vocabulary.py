@@ -13,7 +13,7 @@ from timereader._read.grammar.tokens import split
 CLASSES = frozenset({
     "DAY_WORD", "TIME_WORD", "TIME_WORD_BEFORE", "TIME_WORD_AFTER", "LENGTH_WORD_BEFORE", "LENGTH_WORD_AFTER",
     "RELATING", "RELATING_AFTER", "NEGATING", "SHIFTING", "OWNING", "ZONE_WORD", "CORRECTING", "PRONOUN",
-    "NUMBER", "NUMBER_SUFFIX", "TIME_SUFFIX", "NUMBER_JOB", "COUNTED",
+    "NUMBER", "NUMBER_SUFFIX", "TIME_SUFFIX", "NUMBER_JOB", "COUNTED", "TIME_COUNTER",
     "BRIDGE", "SMALL", "RANGING", "LISTING", "PADDING", "CLAUSE_BREAK", "HARMLESS",
 })  # fmt: skip
 _DAY_WORD, _TIME_WORD = frozenset({"DAY_WORD"}), frozenset({"TIME_WORD"})
@@ -67,6 +67,7 @@ class Vocabulary:
             for longest, word in ((self._longest[1], phrase[0]), (self._longest[-1], phrase[-1])):
                 longest[word] = max(longest.get(word, 0), len(phrase))
         self._of_words = {phrase[0]: classes for phrase, classes in self._classes.items() if len(phrase) == 1}
+        self.has_counters = any("TIME_COUNTER" in classes for classes in self._of_words.values())
         far = {max(phrase, key=len) for phrase, classes in self._classes.items() if classes & _FAR_REACHING}
         # Without one of these near a mention, only the words beside it matter.
         self.far_reaching = frozenset(far) if _FAR_REACHING.isdisjoint(grammar.shape_classes) else None
