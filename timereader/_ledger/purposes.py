@@ -76,7 +76,7 @@ def _beside(reading: Reading, cued: Cued, low: int, high: int | None) -> Purpose
 
 def _touches(cue: str, reading: Reading, cued: Cued) -> bool:
     if cued.follow:
-        return any(cue in hit.cues for hit in cued.between(reading.end - 1, reading.end + 1))
+        return any(cue in hit.cues for hit in cued.between(reading.end - 1, reading.end + 2))
     hits = cued.between(max(reading.start - 20, 0), reading.start + 1)
     return any(cue in hit.cues and not cued.text[hit.end : reading.start].strip()[_TOUCHING:] for hit in hits)
 

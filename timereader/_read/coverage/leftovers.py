@@ -89,7 +89,7 @@ class Leftovers:
         """Where characters are tokens: 二十五 is one number, and with a counter of time it is a time word."""
         if not self._vocabulary.has_counters:
             return None
-        words, at, found = self._plain, index, []
+        words, at, found = self._plain, index, list[Kind]()
         while 0 <= at < len(words) and at not in self._covered and len(found) < _LONGEST_NUMBER:
             classes, length = self._classes(at, way)
             is_counter = "TIME_COUNTER" in classes and "HARMLESS" not in classes
