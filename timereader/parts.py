@@ -5,8 +5,8 @@ A reader returns these. They know no clock, and no zone but one that the words n
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, Literal, TypeVar
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import ConfigDict, Field
 
@@ -35,22 +35,27 @@ class _Node:
     __slots__ = ()
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid", revalidate_instances="always")
 
+    def __repr__(self: Any) -> str:
+        # One for all, since making one for each class would slow every start.
+        shown = (f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr)
+        return f"{type(self).__qualname__}({', '.join(shown)})"
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, slots=True, repr=False)
 class Now(_Node):
     """This very moment."""
 
     type: Literal["now"] = _tag("now")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Earlier(_Node):
     """A time named before: "that", "then"."""
 
     type: Literal["earlier"] = _tag("earlier")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Date(_Node):
     """The calendar fields that were said, and no others. A year below 100 was said in two digits."""
 
@@ -60,7 +65,7 @@ class Date(_Node):
     type: Literal["date"] = _tag("date")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class NumericDate(_Node):
     """Numbers in the order written, their roles open: 3/4, 04/07/2027."""
 
@@ -68,7 +73,7 @@ class NumericDate(_Node):
     type: Literal["numeric_date"] = _tag("numeric_date")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Weekday(_Node):
     """Monday is 1 and Sunday is 7."""
 
@@ -76,14 +81,14 @@ class Weekday(_Node):
     type: Literal["weekday"] = _tag("weekday")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Weekend(_Node):
     """A weekend, not saying which."""
 
     type: Literal["weekend"] = _tag("weekend")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Clock(_Node):
     """A time of day. `meridiem` is None where am or pm was left open. Hours from 24 run into the next day."""
 
@@ -94,7 +99,7 @@ class Clock(_Node):
     type: Literal["clock"] = _tag("clock")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class DayPart(_Node):
     """A key of the day-part table: morning, afternoon, evening, night, lunch, end_of_day, midnight…"""
 
@@ -102,7 +107,7 @@ class DayPart(_Node):
     type: Literal["day_part"] = _tag("day_part")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Named(_Node):
     """A holiday or a season by its key (christmas, summer), or one of the app's own names."""
 
@@ -110,7 +115,7 @@ class Named(_Node):
     type: Literal["named"] = _tag("named")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Numbered(_Node):
     """Quarter 3, ISO week 27, fiscal year 2026, decade 1990 (or 90), century 21."""
 
@@ -119,7 +124,7 @@ class Numbered(_Node):
     type: Literal["numbered"] = _tag("numbered")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Rel(_Node):
     """A calendar unit counted from the current one: tomorrow is (day, 1), last month is (month, -1)."""
 
@@ -128,7 +133,7 @@ class Rel(_Node):
     type: Literal["rel"] = _tag("rel")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Step(_Node):
     """One turn of something that comes round: next Friday, last summer, the Monday after `anchor`.
 
@@ -142,7 +147,7 @@ class Step(_Node):
     type: Literal["step"] = _tag("step")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Nth(_Node):
     """The nth weekday or unit of the period beside it in a Within. -1 is the last; `count` takes several."""
 
@@ -152,7 +157,7 @@ class Nth(_Node):
     type: Literal["nth"] = _tag("nth")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Portion(_Node):
     """A share of a period: early March, the end of the year, the rest of today."""
 
@@ -163,7 +168,7 @@ class Portion(_Node):
     type: Literal["portion"] = _tag("portion")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Enclosing(_Node):
     """The unit around a time: the week of April 10."""
 
@@ -172,7 +177,7 @@ class Enclosing(_Node):
     type: Literal["enclosing"] = _tag("enclosing")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Preceding(_Node):
     """The window of the same length just before another: "the previous period" is Preceding(Earlier())."""
 
@@ -180,7 +185,7 @@ class Preceding(_Node):
     type: Literal["preceding"] = _tag("preceding")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class ClockOf(_Node):
     """Another time's time of day: "the same time" is ClockOf(Earlier())."""
 
@@ -188,7 +193,7 @@ class ClockOf(_Node):
     type: Literal["clock_of"] = _tag("clock_of")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Duration(_Node):
     """A length of time in the units said; `plus` holds the rest of a compound."""
 
@@ -198,7 +203,7 @@ class Duration(_Node):
     type: Literal["duration"] = _tag("duration")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Shift(_Node):
     """`anchor` moved forward (1) or back (-1): in 2 days, a week before Christmas."""
 
@@ -208,7 +213,7 @@ class Shift(_Node):
     type: Literal["shift"] = _tag("shift")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Stretch(_Node):
     """A window that runs forward (1) or back (-1) from `anchor`: the last 40 minutes, 4pm for an hour."""
 
@@ -218,7 +223,7 @@ class Stretch(_Node):
     type: Literal["stretch"] = _tag("stretch")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Range(_Node):
     """From one time to another, each end holding only what was said of it."""
 
@@ -227,7 +232,7 @@ class Range(_Node):
     type: Literal["range"] = _tag("range")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Bound(_Node):
     """A window with one end said. `after` and `before` leave the anchor out; the others take it in."""
 
@@ -236,7 +241,7 @@ class Bound(_Node):
     type: Literal["bound"] = _tag("bound")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Within(_Node):
     """Parts that all hold at once, in any order: Friday, next week, at 9."""
 
@@ -244,7 +249,7 @@ class Within(_Node):
     type: Literal["within"] = _tag("within")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Every(_Node):
     """A recurrence. Its days, times and limits stand beside it in a Within; `count` ends it."""
 
@@ -254,7 +259,7 @@ class Every(_Node):
     type: Literal["every"] = _tag("every")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Several(_Node):
     """A list inside a recurrence: every Monday and Thursday. Other lists are a reading per item."""
 
@@ -262,7 +267,7 @@ class Several(_Node):
     type: Literal["several"] = _tag("several")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class OneOf(_Node):
     """Words that can be read in more than one way."""
 
@@ -270,7 +275,7 @@ class OneOf(_Node):
     type: Literal["one_of"] = _tag("one_of")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Zoned(_Node):
     """A time with the zone said: an IANA name, an abbreviation (PT), an offset (+03:00) or country:PT.
 
@@ -283,7 +288,7 @@ class Zoned(_Node):
     type: Literal["zoned"] = _tag("zoned")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Approx(_Node):
     """Around 5; a few days ago."""
 
@@ -291,7 +296,7 @@ class Approx(_Node):
     type: Literal["approx"] = _tag("approx")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Unclear(_Node):
     """Time words that must not be settled, and why. `part` is what was understood, if it may be offered."""
 

@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from timereader._ask.questions import Question, insisted_question, time_question, zone_question
-from timereader._ask.zone_answers import offset_holds
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
 from timereader._core.turn import (
@@ -83,6 +82,8 @@ def _of_its_words(settings: Settings, state: State, message: Message) -> Evaluat
 
 
 def _offset_holds(outcome: Outcome, now: datetime) -> bool:
+    from timereader._ask.zone_answers import offset_holds
+
     offset = now.utcoffset()
     nearest = min(outcome.candidates, key=lambda each: abs((each.start or each.end or now) - now), default=None)
     if nearest is None or offset is None or nearest.zone:

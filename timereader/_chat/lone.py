@@ -15,7 +15,6 @@ from timereader._core.turn import Turn
 from timereader._guard.clock import app_zone, read_now, turn_clock
 from timereader._ledger.ears import Moment
 from timereader._ledger.linking import linked
-from timereader._ledger.pasted import split_pasted
 from timereader._read.port import Reading
 from timereader._read.selection import ReaderChoice
 from timereader._settle.policy import Policy
@@ -71,6 +70,10 @@ def lone_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
 def own_readings(settings: Settings, text: str) -> Steps[tuple[str, list[Reading], str]]:
     """The person's words, their readings, and what they pasted. No reader sees a stamp."""
     text = blank_stamps(text)
+    if "\n" not in text and "`" not in text:
+        return text, (yield text), ""
+    from timereader._ledger.pasted import split_pasted
+
     views = split_pasted(text, settings.locales)
     if views is None:
         return text, (yield text), ""

@@ -1,7 +1,6 @@
 """Turning mistakes into short errors that name their cause."""
 
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 
 from pydantic import ValidationError
 
@@ -20,6 +19,8 @@ def describe(error: ValidationError) -> str:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
     close = get_close_matches(name, list(known), n=1)
     return f" (did you mean {close[0]!r}?)" if close else ""
 

@@ -8,8 +8,6 @@ from heapq import heappop, heappush
 from itertools import count as counting
 from itertools import islice, takewhile
 
-from dateutil.rrule import rrulestr
-
 from timereader._core.zones import instants, load_zone, spell
 
 DAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
@@ -55,6 +53,8 @@ def falls_at(text: str, clock: time) -> bool:
 
 def wall_times(rule: str, start: datetime) -> Iterator[datetime]:
     """The naive times of a bare rule (FREQ=…) from a naive start."""
+    from dateutil.rrule import rrulestr
+
     return iter(rrulestr(rule, dtstart=start))
 
 

@@ -37,8 +37,6 @@ class Pasted(NamedTuple):
 
 def split_pasted(text: str, locales: tuple[Locale, ...]) -> Pasted | None:
     """None if nothing was pasted, or nothing else was said."""
-    if "\n" not in text and "`" not in text:
-        return None
     lines = text.splitlines(keepends=True)
     kinds = list(_kinds(lines, locales))
 

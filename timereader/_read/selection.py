@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from timereader._core.errors import suggestion
 from timereader._core.locale import Locale
 from timereader._read.builtin import BuiltinReader
-from timereader._read.chain import Chain
 from timereader._read.grammar.loading import languages
-from timereader._read.mixing import Mixed
 from timereader._read.port import Reader, reader_info
 
 ReaderChoice = Reader | str | Sequence[Reader | str] | None
@@ -26,14 +24,22 @@ def choose_reader(given: ReaderChoice, locales: tuple[Locale, ...], names: tuple
     links = tuple(choose_reader(link, locales, names) for link in given)
     for link in links:
         reader_info(link, locales[0])
-    return links[0] if len(links) == 1 else Chain(links)
+    if len(links) == 1:
+        return links[0]
+    from timereader._read.chain import Chain
+
+    return Chain(links)
 
 
 def _by_name(name: str, locales: tuple[Locale, ...], names: tuple[str, ...]) -> Reader:
     if name not in _NAMES:
         raise ValueError(f"unknown reader {name!r}{suggestion(name, _NAMES)}; use one of {', '.join(_NAMES)}")
     readers = tuple((_for_language(name, locale, names), locale) for locale in locales)
-    return readers[0][0] if len(readers) == 1 else Mixed(readers, names)
+    if len(readers) == 1:
+        return readers[0][0]
+    from timereader._read.mixing import Mixed
+
+    return Mixed(readers, names)
 
 
 def _for_language(name: str, locale: Locale, names: tuple[str, ...]) -> Reader:

@@ -15,8 +15,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _OPTIONAL_MARKS = "\u0640\u064b-\u065f\u0670\u093c"
 # What combines with the character before it, half-width voicing marks and the pieces of a Hangul syllable too.
 _COMBINING = f"[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f{_OPTIONAL_MARKS}]"
-_CLUSTER = re.compile(f".{_COMBINING}{{0,4}}", re.DOTALL)
-_NEEDS_CLUSTERS = re.compile(_COMBINING)
+_CLUSTER = f"(?s).{_COMBINING}{{0,4}}"
 
 
 @lru_cache(maxsize=8192)
@@ -37,7 +36,7 @@ def fold(text: str) -> tuple[str, list[int] | None]:
     """The folded text and, where its length differs, the source offset of each of its characters."""
     if text.isascii():
         return text.lower(), None
-    clusters = _CLUSTER.findall(text) if _NEEDS_CLUSTERS.search(text) else text
+    clusters = re.findall(_CLUSTER, text) if re.search(_COMBINING, text) else text
     pieces = list(map(_fold_cluster, clusters))
     folded = "".join(pieces)
     if len(folded) == len(text) == len(pieces) and "" not in pieces:
@@ -51,7 +50,7 @@ def fold(text: str) -> tuple[str, list[int] | None]:
 
 
 def cluster_end(text: str, start: int) -> int:
-    match = _CLUSTER.match(text, start)
+    match = re.compile(_CLUSTER).match(text, start)
     return match.end() if match else start
 
 

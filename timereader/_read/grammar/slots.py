@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from zlib import crc32
 
 # The slot of a finished result, which fits between any words.
-ANYWHERE = 1
+_ANYWHERE = 0
 _SHARED_BITS = 128
 # The symbols of which one must stand at a side of a slot; None where any word may.
 Side = tuple[str, ...] | None
+# The slots of each symbol, by number. As bits they would be slow to load, and a text uses few.
+_Places = dict[str | None, tuple[int, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +35,10 @@ class Slots:
         results: Iterable[str],
     ) -> None:
         """Each row is a rule: its category, what must stand behind it, its symbols and what must stand ahead."""
-        self._fills: dict[str, int] = defaultdict(int, dict.fromkeys(results, ANYWHERE))
-        self._after: dict[str | None, int] = defaultdict(int, {None: ANYWHERE})
-        self._before: dict[str | None, int] = defaultdict(int, {None: ANYWHERE})
-        self._places: dict[object, int] = {(None, None): 0}
+        self._fills: _Places = defaultdict(tuple, dict.fromkeys(results, (_ANYWHERE,)))
+        self._after: _Places = defaultdict(tuple, {None: (_ANYWHERE,)})
+        self._before: _Places = defaultdict(tuple, {None: (_ANYWHERE,)})
+        self._places: dict[object, int] = {(None, None): _ANYWHERE}
         # The categories that a symbol can be the whole of, the start of, and the end of.
         self._is, self._starts, self._ends = (
             defaultdict(set, {name: set(above) for name, above in parents.items()}) for _ in range(3)
@@ -45,20 +47,23 @@ class Slots:
             self._starts[symbols[0]].add(category)
             self._ends[symbols[-1]].add(category)
             if behind or ahead:
-                self.between(behind, ahead)
+                self._place(behind, ahead)
             elif len(symbols) == 1:
                 self._is[symbols[0]].add(category)
                 continue
             sides = (behind, *zip(symbols), ahead)
             is_phrase = not (behind or ahead) and all(symbol[0] == '"' for symbol in symbols)
             for left, symbol, right in zip(sides, symbols, sides[2:], strict=False):
-                self._fills[symbol] |= self._shared(left, right) if is_phrase else self.between(left, right)
-        self.unknown_word = Sides(self._after[None], self._before[None])
+                _note(self._fills, symbol, self._shared(left, right) if is_phrase else self._place(left, right))
+        self.unknown_word = Sides(_union(self._after, {None}), _union(self._before, {None}))
         self.edge = self.around(["EDGE"])
 
     def between(self, left: Side, right: Side) -> int:
+        return 1 << self._places[left, right]
+
+    def _place(self, left: Side, right: Side) -> int:
         if (left, right) in self._places:
-            return 1 << self._places[left, right]
+            return self._places[left, right]
         return self._opened((left, right), left, right)
 
     def _shared(self, left: Side, right: Side) -> int:
@@ -67,12 +72,12 @@ class Slots:
         return self._opened((left is None, right is None, bucket), left, right)
 
     def _opened(self, key: object, left: Side, right: Side) -> int:
-        bit = 1 << self._places.setdefault(key, len(self._places))
+        place = self._places.setdefault(key, len(self._places))
         for symbol in left or (None,):
-            self._after[symbol] |= bit
+            _note(self._after, symbol, place)
         for symbol in right or (None,):
-            self._before[symbol] |= bit
-        return bit
+            _note(self._before, symbol, place)
+        return place
 
     def filled_by(self, symbols: Iterable[str]) -> int:
         return _union(self._fills, _reach(symbols, self._is))
@@ -95,8 +100,10 @@ def _reach(symbols: Iterable[str], edges: dict[str, set[str]]) -> set[str]:
     return found
 
 
-def _union(slots: dict[str, int] | dict[str | None, int], symbols: set[str]) -> int:
-    bits = 0
-    for symbol in symbols:
-        bits |= slots.get(symbol, 0)
-    return bits
+def _note(places: _Places, symbol: str | None, place: int) -> None:
+    if place not in places[symbol]:
+        places[symbol] += (place,)
+
+
+def _union(places: _Places, symbols: Iterable[str | None]) -> int:
+    return sum(1 << place for place in {place for symbol in symbols for place in places.get(symbol, ())})
