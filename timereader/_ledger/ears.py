@@ -46,7 +46,7 @@ class Ears:
         now, home = at.now, at.zone
         return Scene(
             now, now.date(), home or "UTC", load_zone(home or "UTC"), home, self.locales[0], self.policy, resolve,
-            tense, tuple(map(as_candidate, earlier)), self.date_order,
+            tense, tuple(map(as_candidate, earlier)), self.date_order, self.policy.date_order == "YMD",
         )  # fmt: skip
 
     def outcome(

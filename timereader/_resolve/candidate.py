@@ -93,6 +93,8 @@ class Scene:
     tense: str | None = None
     earlier: tuple[Candidate, ...] = ()
     date_order: str | None = None
+    # Whether the policy lets 04/07/27 be in 2004, whatever the locale.
+    puts_year_first: bool = False
     frame: tuple[datetime, datetime] | None = None
     looks_back: bool = False
 
@@ -101,7 +103,7 @@ class Scene:
             return self
         return Scene(
             self.now, self.today, self.zone_name, self.zone, self.home, self.locale, self.conventions, self.resolve,
-            self.tense, self.earlier, self.date_order, frame, self.looks_back,
+            self.tense, self.earlier, self.date_order, self.puts_year_first, frame, self.looks_back,
         )  # fmt: skip
 
     def in_zone(self, name: str) -> "Scene":

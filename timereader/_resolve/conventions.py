@@ -86,18 +86,18 @@ class Conventions(Record):
             names[" ".join(name.lower().split())] = text
         return names
 
-    def _day_part(self, name: str) -> Hours | None:
-        text = self.day_parts.get(name) or defaults()["day_parts"].get(name)
-        return parse_hours(text) if text else None
 
-    def _puts_year_first(self) -> bool:
-        """Whether 04/07/27 may be in 2004 whatever the locale."""
-        return False
+# These are no methods, since a Policy would show them to apps.
+def day_part_hours(conventions: Conventions, name: str) -> Hours | None:
+    text = conventions.day_parts.get(name) or defaults()["day_parts"].get(name)
+    return parse_hours(text) if text else None
 
-    def _fiscal_start(self) -> int:
-        return self.fiscal_year_start or int(defaults()["fiscal_year"]["start"])
 
-    def _fiscal_lag(self) -> int:
-        """How many years before its name a fiscal year starts."""
-        named_by = self.fiscal_year_named_by or defaults()["fiscal_year"]["named_by"]
-        return int(named_by == "end" and self._fiscal_start() > 1)
+def fiscal_start(conventions: Conventions) -> int:
+    return conventions.fiscal_year_start or int(defaults()["fiscal_year"]["start"])
+
+
+def fiscal_lag(conventions: Conventions) -> int:
+    """How many years before its name a fiscal year starts."""
+    named_by = conventions.fiscal_year_named_by or defaults()["fiscal_year"]["named_by"]
+    return int(named_by == "end" and fiscal_start(conventions) > 1)

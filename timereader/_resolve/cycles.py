@@ -9,7 +9,7 @@ from timereader._core.tree import SEASONS
 from timereader._core.zones import spell
 from timereader._resolve import holiday_dates, units
 from timereader._resolve.candidate import DAY, Candidate, Scene, Unresolvable
-from timereader._resolve.conventions import defaults, named_times
+from timereader._resolve.conventions import defaults, fiscal_lag, fiscal_start, named_times
 
 Maker = Callable[[int], Candidate | None]
 _LEAP_REACH = 8
@@ -103,7 +103,7 @@ def of_numbers(part: p.NumericDate, scene: Scene) -> list[Candidate]:
     year = third[0] if third else None
     readings = {"MDY": (year, first, second), "DMY": (year, second, first)}
     year_first = {"YMD": (first, second, third[0])} if third else {}
-    if third and (scene.conventions._puts_year_first() or "YMD" in (scene.date_order, date_order(scene.locale))):
+    if third and (scene.puts_year_first or "YMD" in (scene.date_order, date_order(scene.locale))):
         readings |= year_first
     found = _in_orders(scene, readings) or (_in_orders(scene, year_first) if first > 31 else [])
     if not found:
@@ -152,7 +152,7 @@ def of_weekend(part: p.Weekend, scene: Scene) -> list[Candidate]:
 def of_numbered(part: p.Numbered, scene: Scene) -> list[Candidate]:
     unit, number, fiscal = part.unit, part.number, scene.conventions
     if unit == "fiscal_year":
-        first = date(full_year(scene, number) - fiscal._fiscal_lag(), fiscal._fiscal_start(), 1)
+        first = date(full_year(scene, number) - fiscal_lag(fiscal), fiscal_start(fiscal), 1)
         return [units.months(scene, first, unit)]
     if unit in ("decade", "century"):
         year = full_year(scene, number) if unit == "decade" else (number - 1) * 100
@@ -161,10 +161,10 @@ def of_numbered(part: p.Numbered, scene: Scene) -> list[Candidate]:
         return [units.months(scene, date(year, 1, 1), unit)]
     if not 1 <= number <= (53 if unit == "week" else 12 // units.MONTHS[unit]):
         raise Unresolvable("no_such_date")
-    phase = fiscal._fiscal_start() - 1 if unit == "fiscal_quarter" else 0
+    phase = fiscal_start(fiscal) - 1 if unit == "fiscal_quarter" else 0
     if scene.frame and unit != "week" and 360 < (scene.frame[1] - scene.frame[0]).days < 367:
         first = scene.frame[0].date()
-        if first.day == 1 and first.month == fiscal._fiscal_start() and first.month > 1:
+        if first.day == 1 and first.month == fiscal_start(fiscal) and first.month > 1:
             return [units.months(scene, units.add_months(first, (number - 1) * units.MONTHS[unit]), unit)]
 
     def make(year: int) -> Candidate | None:

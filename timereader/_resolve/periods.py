@@ -107,9 +107,9 @@ def _portion(which: str, whole: Candidate, scene: Scene) -> Candidate:
         piece = Candidate(start, end, "hour", {})
     elif whole.grain == "week" and days == 7:
         # People split the working week, whichever day their calendar starts on.
-        monday = units.week_start(first + 3 * DAY, 0)
+        opening = units.week_start(first + 3 * DAY, (scene.week.weekend[-1] + 1) % 7)
         low, high = shares["week"][which.removesuffix("_third")]
-        piece = scene.days(monday + low * DAY, min(monday + high * DAY, end.date()))
+        piece = scene.days(opening + low * DAY, min(opening + high * DAY, end.date()))
     else:
         low, high = shares["longer"][which]
         if days >= 80 and first.day == 1:

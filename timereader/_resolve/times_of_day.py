@@ -10,7 +10,7 @@ from timereader._core.turn import Grain
 from timereader._core.zones import instants
 from timereader._resolve import units
 from timereader._resolve.candidate import Candidate, Picks, Scene, Unresolvable, joined, without
-from timereader._resolve.conventions import DAY_SECONDS, defaults, parse_hours
+from timereader._resolve.conventions import DAY_SECONDS, day_part_hours, defaults, parse_hours
 
 _EARLIEST_START = 6
 _HALF_DAY = DAY_SECONDS // 2
@@ -182,7 +182,7 @@ def _of_clock(part: p.Clock) -> list[Slot]:
 def _of_day_part(name: str, scene: Scene) -> list[Slot]:
     if name == "midnight":
         return [_point(at, "hour", {("midnight", ""): label}) for label, at in (("end", DAY_SECONDS), ("start", 0))]
-    hours = scene.conventions._day_part(name)
+    hours = day_part_hours(scene.conventions, name)
     if hours is None:
         raise Unresolvable("unsupported")
     grain: Grain = "minute" if hours.start % 3600 or (hours.end or 0) % 3600 else "hour"

@@ -7,6 +7,7 @@ from math import floor
 from timereader._core.tree import UNIT_DAYS
 from timereader._core.turn import Grain
 from timereader._resolve.candidate import DAY, Candidate, Scene, Unresolvable
+from timereader._resolve.conventions import fiscal_start
 from timereader._resolve.public_calendars import working_year
 from timereader.parts import Duration
 
@@ -62,7 +63,7 @@ def unit_around(scene: Scene, unit: str, instant: datetime, offset: int = 0, day
     if unit == "week":
         first = week_start(day, scene.week.first_day) + offset * 7 * DAY
         return scene.days(first, first + 7 * DAY, "week").with_picks(scene.region_note)
-    phase = scene.conventions._fiscal_start() - 1 if unit.startswith("fiscal") else 0
+    phase = fiscal_start(scene.conventions) - 1 if unit.startswith("fiscal") else 0
     into_unit = (day.year * 12 + day.month - 1 - phase) % MONTHS[unit]
     return months(scene, add_months(day.replace(day=1), offset * MONTHS[unit] - into_unit), unit)
 

@@ -55,9 +55,6 @@ class Policy(Conventions):
         fields = {name: _tidy(name, value) for name, value in given.items()}
         return _preset_fields(fields.pop("extends", "careful")) | fields
 
-    def _puts_year_first(self) -> bool:
-        return self.date_order == "YMD"
-
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:
         """A preset, with any fields changed."""

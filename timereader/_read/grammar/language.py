@@ -33,8 +33,9 @@ class Language:
 
     def __init__(self, settings: dict[str, Any], words: list[Line], rules: list[Line]) -> None:
         self.grammar = grammar = Grammar(Compiled(settings, words, rules), settings.get("shapes", {}))
-        self.vocabulary = Vocabulary(grammar, settings["code"])
+        self.vocabulary = Vocabulary(grammar, settings["code"], settings["shortest_typo"])
         self.capitalizes_nouns: bool = settings.get("capitalizes_nouns", False)
+        self.is_verb_last: bool = settings.get("verb_last", False)
         cues = dict(settings.get("cues", {}))
         if "past" in cues or "future" in cues:
             cues["tense"] = f"(?P<future>{cues.pop('future', '(?!)')})|(?P<past>{cues.pop('past', '(?!)')})"

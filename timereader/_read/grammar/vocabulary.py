@@ -21,7 +21,6 @@ _MODIFYING = frozenset({"TIME_WORD", "TIME_WORD_BEFORE", "TIME_WORD_AFTER", "LEN
 _FAR_REACHING = frozenset(
     {"DAY_WORD", "RELATING", "RELATING_AFTER", "NEGATING", "SHIFTING", "ZONE_WORD", "TIME_SUFFIX"}
 )
-_SHORTEST_TYPO = 6
 _LONGEST_TYPO = 20
 _VOWELS = re.compile(r"(?<=.)[aeiou]|(.)(?=\1)")
 _SHORTEST_SKELETON = 4
@@ -37,8 +36,8 @@ def _day_words(spelling: Spelling) -> dict[str, list[Phrase]]:
 
 
 class Vocabulary:
-    def __init__(self, grammar: Grammar, own_code: str) -> None:
-        self._grammar = grammar
+    def __init__(self, grammar: Grammar, own_code: str, shortest_typo: int) -> None:
+        self._grammar, self._shortest_typo = grammar, shortest_typo
         self._classes: dict[Phrase, Kind] = defaultdict(frozenset)
         plain, day_words = grammar.spelling.plain, _day_words(grammar.spelling)
         misspellable = {phrase[0] for phrase in day_words.get(own_code, ()) if len(phrase) == 1}
@@ -71,7 +70,7 @@ class Vocabulary:
         far = {max(phrase, key=len) for phrase, classes in self._classes.items() if classes & _FAR_REACHING}
         # Without one of these near a mention, only the words beside it matter.
         self.far_reaching = frozenset(far) if _FAR_REACHING.isdisjoint(grammar.shape_classes) else None
-        long = [word for word in misspellable if len(word) >= _SHORTEST_TYPO]
+        long = [word for word in misspellable if len(word) >= shortest_typo]
         self._near_misses = frozenset(slip for word in long for slip in _slips(word))
         self._initials = frozenset(word[0] for word in long)
         self._skeletons = frozenset(_VOWELS.sub("", word) for word in long)
@@ -102,7 +101,7 @@ class Vocabulary:
         """Whether it is one slip away from a calendar word, or is one with its vowels left out."""
         if len(word) >= _SHORTEST_SKELETON and word in self._skeletons:
             return True
-        is_likely = _SHORTEST_TYPO <= len(word) <= _LONGEST_TYPO and word[0] in self._initials
+        is_likely = self._shortest_typo <= len(word) <= _LONGEST_TYPO and word[0] in self._initials
         return is_likely and not self._near_misses.isdisjoint(_slips(word))
 
 

@@ -101,12 +101,14 @@ class Context:
         return cue is not None and cue.search(" \0 ".join(sentence)) is not None
 
     def tense(self, sentence: tuple[str, str]) -> Tense | None:
-        """That of the nearest cue before the time, else of the first one after it."""
+        """That of the nearest cue before the time, else of the first one after it. Verbs that come last go first."""
         cue = self.language.cues["tense"]
         if cue is None:
             return None
-        matches = list(cue.finditer(sentence[0]))
-        match = matches[-1] if matches else cue.search(sentence[1])
+        match = cue.search(sentence[1]) if self.language.is_verb_last else None
+        if match is None:
+            matches = list(cue.finditer(sentence[0]))
+            match = matches[-1] if matches else cue.search(sentence[1])
         if match is None:
             return None
         return "past" if match["past"] is not None else "future"
