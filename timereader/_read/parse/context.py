@@ -49,6 +49,8 @@ class Context:
             return True
         if "GLUED" in symbols and self.tokens.is_glued(boundary):
             return True
+        if "SPACED" in symbols and not (self.tokens.is_glued(boundary) and self.tokens.words[index].isalpha()):
+            return True
         is_inside = "CAPITALIZED" in symbols and 0 <= index < len(self.tokens.words)
         return is_inside and self.tokens.quote(index, index + 1).istitle()
 
@@ -99,12 +101,14 @@ class Context:
         return cue is not None and cue.search(" \0 ".join(sentence)) is not None
 
     def tense(self, sentence: tuple[str, str]) -> Tense | None:
-        """That of the nearest cue before the time, else of the first one after it."""
+        """That of the nearest cue before the time, else of the first one after it. Verbs that come last go first."""
         cue = self.language.cues["tense"]
         if cue is None:
             return None
-        matches = list(cue.finditer(sentence[0]))
-        match = matches[-1] if matches else cue.search(sentence[1])
+        match = cue.search(sentence[1]) if self.language.is_verb_last else None
+        if match is None:
+            matches = list(cue.finditer(sentence[0]))
+            match = matches[-1] if matches else cue.search(sentence[1])
         if match is None:
             return None
         return "past" if match["past"] is not None else "future"
