@@ -1,6 +1,6 @@
 """Speed and memory of timereader, beside parsedatetime, dateparser and chrono-node.
 
-python benchmarks/speed.py [--only calls start memory length] [--million]
+python benchmarks/speed.py [--only calls cases start memory length] [--cases FILE ...] [--million]
 """
 
 import argparse
@@ -11,7 +11,9 @@ import sys
 import time
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -32,7 +34,7 @@ LENGTHS = (10_000, 100_000)
 FIRST_READS = {
     "timereader": f"import timereader; found = timereader.read(text, zone={ZONE!r}).mentions",
     "parsedatetime": "import parsedatetime; found = parsedatetime.Calendar(version=2).nlp(text)",
-    "dateparser": "from dateparser.search import search_dates; found = search_dates(text, languages=['en'])",
+    "dateparser": "import dateparser; found = dateparser.parse(text, languages=['en'])",
 }
 
 # Takes texts, and gives for each the seconds that it took and whether a time was found.
@@ -102,6 +104,31 @@ def calls(options: argparse.Namespace) -> str:
     return f"{table(header, rows.values())}\n{note}"
 
 
+def cases(options: argparse.Namespace) -> str:
+    """Each case is read with its own clock, zone, locale and policy."""
+    import parsedatetime
+
+    calendar, rows = parsedatetime.Calendar(version=parsedatetime.VERSION_CONTEXT_STYLE), []
+    for path in options.cases:
+        own, peer = [], []
+        for case in map(json.loads, filter(str.strip, path.read_text(encoding="utf-8-sig").splitlines())):
+            now, text = datetime.fromisoformat(case["now"]), case["text"]
+            own.append(partial(timereader.read, text, now, case["zone"], case["locale"], case["policy"]))
+            peer.append(partial(calendar.nlp, text, now.timetuple()))
+        seconds = [0.0, 0.0]
+        for is_warm, first in product((False, True), range(0, len(own), BATCH)):
+            for index, calls in enumerate((own, peer)):
+                started = time.thread_time()
+                for call in calls[first : first + BATCH]:
+                    call()
+                seconds[index] += (time.thread_time() - started) * is_warm
+        rows.append(
+            [path.stem, *(f"{each / len(own) * 1e6:,.0f}" for each in seconds), f"{seconds[1] / seconds[0]:.2f}×"]
+        )
+    header = ["Cases", "timereader, µs", "parsedatetime, µs", "Ratio"]
+    return f"{table(header, rows)}\nMean of one call, on the second pass." if rows else "No --cases were given."
+
+
 def in_fresh_process(*arguments: str) -> str:
     # Bytecode must be cached, as it is in an installed package.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
@@ -113,7 +140,7 @@ def start(options: argparse.Namespace) -> str:
     for _ in range(options.repeats + 1):
         for name, code in FIRST_READS.items():
             script = (
-                "import time; text = 'see you tomorrow at 7pm'; started = time.perf_counter(); "
+                "import time; text = 'tomorrow at 7pm'; started = time.perf_counter(); "
                 f"{code}; print(time.perf_counter() - started); assert found"
             )
             seconds[name].append(float(in_fresh_process("-c", script)))
@@ -148,6 +175,9 @@ def length(options: argparse.Namespace) -> str:
         ("digits and spaces", "en", "12 7 2026 "),
         ("spaces", "en", " "),
         ('"at 7 to "', "en", "at 7 to "),
+        ('"monday or "', "en", "monday or "),
+        ('"3pm, "', "en", "3pm, "),
+        ('"room one, "', "en", "room one, "),
         ("CJK numerals", "zh", "一二三四五六七八九十"),
         ("CJK numerals", "ja", "一二三四五六七八九十"),
     ]
@@ -165,12 +195,13 @@ def length(options: argparse.Namespace) -> str:
     return f"{table(header, rows, labels=3)}\nMedian of {options.repeats} reads."
 
 
-SECTIONS = {"calls": calls, "start": start, "memory": memory, "length": length}
+SECTIONS = {"calls": calls, "cases": cases, "start": start, "memory": memory, "length": length}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument("--cases", nargs="+", type=Path, default=[], help="files of English cases to time")
     parser.add_argument("--messages", type=int, default=2000, help="of each kind (default: %(default)s)")
     parser.add_argument("--repeats", type=int, default=7, help="of each start and long text (default: %(default)s)")
     parser.add_argument("--calls", type=int, default=20_000, help="for memory growth (default: %(default)s)")

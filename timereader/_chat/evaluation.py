@@ -45,6 +45,14 @@ def empty_turn(
 
 
 def evaluate(settings: Settings, state: State, message: Message) -> Evaluation:
+    inputs = settings, state.date_order, state.is_zone_an_offset
+    known: tuple[object, Evaluation] | None = getattr(message, "evaluation", None)
+    if known is None or known[0] != inputs:
+        known = message.evaluation = inputs, _evaluated(settings, state, message)  # type: ignore[attr-defined]
+    return known[1]
+
+
+def _evaluated(settings: Settings, state: State, message: Message) -> Evaluation:
     evaluation = _of_its_words(settings, state, message)
     if message.insisted is None:
         return evaluation

@@ -23,8 +23,14 @@ class Insisted:
     facets: tuple[Facet, ...] = ()
 
 
+class _Evaluated:
+    """Room for a message's turn, which every later call of that turn needs again. It is never saved."""
+
+    __slots__ = ("evaluation",)
+
+
 @dataclass(slots=True)
-class Message:
+class Message(_Evaluated):
     """The latest message, as read. Its clock is frozen, and `earlier` is what its words may refer to.
 
     `entry_ids` are its mentions' entries in the ledger, and `focus` is the mention that a call waits on. `put` says

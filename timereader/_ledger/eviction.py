@@ -47,7 +47,7 @@ def with_entries(ledger: Ledger, fresh: list[Entry], most: int) -> Ledger:
     if not fresh:
         return ledger
     numbers = iter(range(ledger.next_id, ledger.next_id + len(fresh)))
-    fresh = [each if each.vouched is not None else replace(each, id=next(numbers)) for each in fresh]
+    fresh = [each if each.vouched is not None else _numbered(each, next(numbers)) for each in fresh]
     latest = {_sameness(each): each for each in fresh[:most]}
     entries = []
     for entry in ledger.entries:
@@ -64,6 +64,10 @@ def with_entries(ledger: Ledger, fresh: list[Entry], most: int) -> Ledger:
         next_id=max(ledger.next_id, *(each.id + 1 for each in fresh)),
         dropped=_joined([ledger.dropped, *(_trace(each, ledger) for each in lost if not each.has_ended)]),
     )
+
+
+def _numbered(entry: Entry, number: int) -> Entry:
+    return entry if entry.id == number else replace(entry, id=number)
 
 
 def without_twins(ledger: Ledger, fresh: Iterable[Entry]) -> Ledger:
@@ -102,9 +106,9 @@ def _surplus(entries: list[Entry]) -> set[int]:
     # The latest offers come before the person's old times, or a long chat could accept nothing.
     latest_first = entries[::-1]
     for entry in sorted(latest_first, key=lambda each: (each.turn < newest - 1 or each.has_ended, -_worth(each))):
-        worth, weight = _worth(entry), _weight(entry)
+        worth = _worth(entry)
         counts[worth] += 1
-        if counts[worth] > limits[worth] or spent + weight > _BUDGET:
+        if counts[worth] > limits[worth] or spent + (weight := _weight(entry)) > _BUDGET:
             gone.add(entry.id)
         else:
             spent += weight

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from itertools import count
 from typing import NamedTuple, cast
 
 from timereader import parts as p
@@ -74,16 +75,25 @@ def hear_result(ledger: Ledger, ears: Ears, moment: Moment, content: object, spe
     readings = ears.read_either(prose) if prose.strip() else []
     is_whole = is_whole and not any(each.parts == p.Unclear("too_many") for each in readings)
     stamps = sorted(finds.stamps, key=lambda stamp: stamp.purpose == "record")
-    entries = [_entry(~n, each, *finds.stamps[each], ledger, moment) for n, each in enumerate(stamps[:_MAX_ENTRIES])]
+    places = count(1)
+    entries = [
+        _entry(ledger.next_id + number, each, *finds.stamps[each], ledger, moment, speaker, places)
+        for number, each in enumerate(stamps[:_MAX_ENTRIES])
+    ]
     if readings:
         cued = Cued(prose, ears.locales, [(each.start, each.end) for each in readings])
-        entries += offered(ledger, ears, moment, readings, cued)
-    entries = [replace(each, speaker=speaker) for each in entries]
+        entries += [
+            replace(each, speaker=speaker, option=_place(each.facets, each.purpose, places) or each.option)
+            for each in offered(ledger, ears, moment, readings, cued)
+        ]
     home = zones.load_zone(moment.clock.zone or "UTC")
     ledger = with_dropped(ledger, (edge for stamp in stamps[_MAX_ENTRIES:] for edge in _in_both_zones(stamp, home)))
-    timed = [each.id for each in entries if "clock" in each.facets and each.purpose != "record"]
-    entries = [replace(each, option=timed.index(each.id) + 1) if each.id in timed else each for each in entries]
     return with_entries(ledger if is_whole else with_unheard(ledger), entries, _MAX_ENTRIES)
+
+
+def _place(facets: tuple[Facet, ...], purpose: str | None, places: Iterator[int]) -> int | None:
+    """Times of day are numbered in their order, for "the second one"."""
+    return next(places) if "clock" in facets and purpose != "record" else None
 
 
 def _in_both_zones(stamp: Stamp, home: tzinfo) -> Iterator[Written]:
@@ -119,9 +129,13 @@ def _walk(content: object, finds: _Finds) -> bool:
             finds.add(Stamp(written, None, purpose_of(words_of(key))), str(value), record)
         elif isinstance(value, str) and isinstance(inner := _parsed(value[:MAX_RESULT]), dict | list):
             pending.append((key, inner, record))
-        elif isinstance(value, str) and (_MAY_HOLD_A_TIME.search(value[:200]) or is_named("timely", words_of(key))):
+        elif isinstance(value, str) and _may_hold_a_time(key, value):
             finds.scan(value[:MAX_RESULT], record)
     return left > 0
+
+
+def _may_hold_a_time(key: str, text: str) -> bool:
+    return bool(_MAY_HOLD_A_TIME.search(text[:200])) or is_named("timely", words_of(key))
 
 
 def _record(fields: Mapping[object, object], outer: str | None, finds: _Finds) -> list[tuple[str, object, str | None]]:
@@ -135,7 +149,10 @@ def _record(fields: Mapping[object, object], outer: str | None, finds: _Finds) -
     for key, value in named:
         if key[:1].isdigit() and (written := _exact("", key)):
             own.append((written, None, key))
-        if written := _exact(key, value) or _nested(key, value):
+        if isinstance(value, str) and value[:1].isalpha():
+            # Most fields are plain words.
+            rest += [(key, value, record)] if _may_hold_a_time(key, value) else []
+        elif written := _exact(key, value) or _nested(key, value):
             is_wall = written.zone is None and written.clock is not None and written.day is not None
             own.append((written._replace(zone=zone) if is_wall else written, purpose_of(words_of(key)), _quote(value)))
         else:
@@ -195,7 +212,16 @@ def _exact(key: str, value: object) -> Written | None:
     return Written.of(from_epoch(value, units)) if units and is_named("timely", words_of(key)) else None
 
 
-def _entry(number: int, stamp: Stamp, quote: str, ids: list[str], ledger: Ledger, moment: Moment) -> Entry:
+def _entry(
+    number: int,
+    stamp: Stamp,
+    quote: str,
+    ids: list[str],
+    ledger: Ledger,
+    moment: Moment,
+    speaker: Speaker,
+    places: Iterator[int],
+) -> Entry:
     clock, (start, end, purpose) = moment.clock, stamp
     facets: tuple[Facet, ...] = (
         ("clock",) if start.day is None else ("day",) if start.clock is None else ("day", "clock")
@@ -209,8 +235,9 @@ def _entry(number: int, stamp: Stamp, quote: str, ids: list[str], ledger: Ledger
         zone=clock.zone if is_home else _zone_name(first),
     )  # fmt: skip
     return Entry(
-        number, ledger.turn, "tool", quote[:MAX_QUOTE], clock.now, clock.zone, (value,), facets,
+        number, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, clock.zone, (value,), facets,
         purpose=cast(Purpose | None, purpose), traits=("range",) if end else (), ids=tuple(ids[:_MAX_IDS]),
+        option=_place(facets, purpose, places),
     )  # fmt: skip
 
 

@@ -99,9 +99,10 @@ def has_year(part: Part) -> bool:
 @builder
 def moved(old: Part, new: Part) -> Part:
     """The new time of a move. An hour with no half of the day stays near the old one: 3pm to 4."""
-    clocks = [node for node in tree.walk(old) if isinstance(node, p.Clock) and node.meridiem in ("am", "pm")]
+    clocks = [node for node in tree.walk(old) if isinstance(node, p.Clock) and node.meridiem is not None]
     if isinstance(new, p.Clock) and new.meridiem is None and len(clocks) == 1:
-        hour = clocks[0].hour % 12 + 12 * (clocks[0].meridiem == "pm")
+        hour, said = clocks[0].hour, clocks[0].meridiem
+        hour = hour if said == "24h" else hour % 12 + 12 * (said == "pm")
         if near := [half for half, at in (("am", 0), ("pm", 12)) if abs(new.hour % 12 + at - hour) <= _NEAR_HOURS]:
             new = am_pm(new, near[0])
     return amend(old, new)  # type: ignore[no-any-return]
