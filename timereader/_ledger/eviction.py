@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
+from operator import attrgetter
 
 from timereader._core import tree
 from timereader._core.lengths import bounds_of
@@ -14,6 +15,7 @@ from timereader._ledger.entries import Dropped, Entry, Ledger
 _BUDGET = 48_000
 # Times that the person has not taken up, and those that have ended, may fill only so much of it.
 _MOST_OFFERED, _MOST_ENDED = 48, 12
+_EDGES = attrgetter("start", "end", "duration", "rrule")
 _MAX_RUNS = 64
 _MAX_PLACES = 16
 
@@ -78,7 +80,7 @@ def without_twins(ledger: Ledger, fresh: Iterable[Entry]) -> Ledger:
 
 
 def _sameness(entry: Entry) -> object:
-    edges = tuple((each.start, each.end, each.duration, each.rrule) for each in entry.values) or entry.quote
+    edges = tuple(map(_EDGES, entry.values)) or entry.quote
     return entry.speaker, entry.status, entry.purpose, entry.facets, entry.replaced, entry.option, edges
 
 
@@ -89,8 +91,11 @@ def _worth(entry: Entry) -> int:
 def _weight(entry: Entry) -> int:
     per_character = 2 if entry.quote.isascii() and entry.quote.isprintable() else 12
     weight = 260 + per_character * len(entry.quote) + 12 * len(entry.traits + entry.forks)
-    weight += sum(12 * len(each) if not each.isascii() else len(each) + 3 for each in entry.ids)
-    weight += sum(140 + len(each.rrule or "") for each in entry.values) + 150 * bool(entry.use)
+    weight += 150 * bool(entry.use)
+    for name in entry.ids:
+        weight += len(name) + 3 if name.isascii() else 12 * len(name)
+    for value in entry.values:
+        weight += 140 + len(value.rrule or "")
     if said := entry.said:
         others = f"{said.words}{said.day_from}{said.context}{said.kept}{said.chosen}"
         weight += 80 + len(ascii(others)) + per_character * len(entry.quote) + 50 * len(tree.walk(said.reading.parts))

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, cast
 
@@ -141,7 +142,7 @@ def _may_hold_a_time(key: str, text: str) -> bool:
 def _record(fields: Mapping[object, object], outer: str | None, finds: _Finds) -> list[tuple[str, object, str | None]]:
     """Takes an object's own times, joining a start with its end and a date with its hour. Returns the other fields."""
     named = [(str(key), value) for key, value in fields.items()]
-    ids = (str(v) for k, v in named if isinstance(v, str | int) and _ID_WORDS.intersection(words_of(k)[-1:]))
+    ids = (str(v) for k, v in named if _is_an_id(k) and isinstance(v, str | int))
     record = next((each for each in ids if len(each) <= _LONGEST_ID), outer)
     zone = _zone_in(named)
     own: list[tuple[Written, str | None, str]] = []
@@ -174,12 +175,22 @@ def _record(fields: Mapping[object, object], outer: str | None, finds: _Finds) -
     return rest
 
 
+@lru_cache(maxsize=1024)
+def _is_an_id(key: str) -> bool:
+    return not _ID_WORDS.isdisjoint(words_of(key)[-1:])
+
+
+@lru_cache(maxsize=1024)
+def _is_a_zone(key: str) -> bool:
+    return is_named("zone", words_of(key)[-1:])
+
+
 def _quote(value: object) -> str:
     return str(next(iter(value.values())) if isinstance(value, Mapping) else value)
 
 
 def _zone_in(named: list[tuple[str, object]]) -> tzinfo | None:
-    names = (zones.zone_named(v) for k, v in named if isinstance(v, str) and is_named("zone", words_of(k)[-1:]))
+    names = (zones.zone_named(v) for k, v in named if _is_a_zone(k) and isinstance(v, str))
     return next((zones.load_zone(name) for name in names if name), None)
 
 
@@ -197,7 +208,7 @@ def _nested(key: str, value: object) -> Written | None:
 def _exact(key: str, value: object) -> Written | None:
     if isinstance(value, date):
         value = value.isoformat()
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if type(value) is bool or not isinstance(value, (str, int, float)):
         return None
     if isinstance(value, str):
         if not value[:1].isdigit() or len(value) > MAX_QUOTE:
@@ -236,7 +247,7 @@ def _entry(
     )  # fmt: skip
     return Entry(
         number, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, clock.zone, (value,), facets,
-        purpose=cast(Purpose | None, purpose), traits=("range",) if end else (), ids=tuple(ids[:_MAX_IDS]),
+        purpose=cast("Purpose | None", purpose), traits=("range",) if end else (), ids=tuple(ids[:_MAX_IDS]),
         option=_place(facets, purpose, places),
     )  # fmt: skip
 

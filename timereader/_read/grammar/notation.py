@@ -8,7 +8,7 @@ from typing import NamedTuple
 _HEADER = re.compile(r"(\w+):")
 _ATOM = r'(?:"[^"]+"|\w+)'
 _ELEMENT = re.compile(
-    rf"\s*(?:(?P<glue>~)|\[(?P<flag>[\w: ]+)\]|(?P<look>[<>]!?)?(?P<cut>\^)?(?:(?P<label>\w+):)?"
+    rf"\s*(?:(?P<glue>~)|\[(?P<flag>[\w:! ]+)\]|(?P<look>[<>]!?)?(?P<cut>\^)?(?:(?P<label>\w+):)?"
     rf"(?P<atoms>{_ATOM}|\({_ATOM}(?:\s*\|\s*{_ATOM})*\))(?P<optional>\?)?)"
 )
 _ATOMS = re.compile(_ATOM)

@@ -22,7 +22,7 @@ class Context:
     def allows(self, rule: Rule, first: int, stop: int) -> bool:
         if rule.is_upper and not self.tokens.quote(first, stop).isupper():
             return False
-        return all(self.has_cue(cue, self.sentence(first, stop)) for cue in rule.cues)
+        return all(self.has_cue(cue.lstrip("!"), self.sentence(first, stop)) != (cue[0] == "!") for cue in rule.cues)
 
     def slots_from(self, boundary: int) -> int:
         """The slots that may start at a boundary between tokens, going by the token behind it."""
