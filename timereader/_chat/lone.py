@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Never
 
-from timereader._chat.evaluation import evaluate
+from timereader._chat.evaluation import empty_turn, evaluate
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.state import Message, State
 from timereader._chat.steps import Steps, afinished, finished
@@ -62,6 +62,8 @@ def moment_of(settings: Settings, state: State, text: str, now: Instant | None, 
 def lone_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
     text, readings, _ = yield from own_readings(settings, text)
     clock = moment.clock
+    if not readings:
+        return empty_turn(settings, clock)
     # A lone message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
     said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
     return evaluate(settings, _FRESH, Message(clock, said)).turn

@@ -138,6 +138,8 @@ def run_reader(reader: Reader, text: str, locale: str) -> list[Reading]:
         raise
     except Exception as error:
         raise ReaderError(f"reader {reader.id!r} failed: {error!r}") from error
+    if returned == []:
+        return []
     # The built-in reader's builders refuse a field that is out of range. A subclass may return anything.
     return _marked(reader, validated(reader.id, text, returned, "_checks_its_fields" in vars(type(reader))))
 

@@ -5,6 +5,8 @@ from timereader._read.grammar.tokens import is_hangul
 from timereader._read.parse.context import Context
 
 _MOST_STEPS = 14
+_PARTICLES = frozenset({"BRIDGE", "SMALL", "RANGING", "LISTING", "PADDING"})
+_AFTER_A_NUMBER = frozenset({"NUMBER", "TIME_WORD", "COUNTED"})
 
 
 class HangulWords:
@@ -18,15 +20,17 @@ class HangulWords:
         """
         while True:
             first = index if way > 0 else index - length + 1
-            is_solid = length > 1 and all(map(self._tokens.is_glued, range(first + 1, first + length)))
-            if is_solid or (self._ends_a_word(first, -1) and self._ends_a_word(first + length, 1)):
+            stop, is_glued = first + length, self._tokens.is_glued
+            # Two syllables together are seldom part of another word.
+            starts = (length > 1 and is_glued(first + 1)) or self._ends_a_word(first, -1, classes)
+            if starts and ((length > 1 and is_glued(stop - 1)) or self._ends_a_word(stop, 1, classes)):
                 return classes, length
             if length == 1:
                 return NOTHING, 1
             classes, length = self._vocabulary.at(self._tokens.words, index, way, {index + way * (length - 1)})
 
-    def _ends_a_word(self, boundary: int, way: int) -> bool:
-        """Whether only listed words, such as particles, lie between a boundary and the next space."""
+    def _ends_a_word(self, boundary: int, way: int, last: Kind) -> bool:
+        """Whether only listed words that make one word with `last`, as particles do, lie before the next space."""
         for _ in range(_MOST_STEPS):
             index = boundary if way > 0 else boundary - 1
             if (
@@ -38,7 +42,12 @@ class HangulWords:
             classes, length = self._vocabulary.at(self._tokens.words, index, way, self._covered)
             if not all(map(self._tokens.is_glued, range(boundary + way, boundary + way * length, way))):
                 classes, length = self._vocabulary.of_word(self._tokens.words[index]), 1
-            if not classes:
+            if not classes or (length == 1 and not _goes_on(*(last, classes)[::way])):
                 break
-            boundary += way * length
+            boundary, last = boundary + way * length, classes
         return False
+
+
+def _goes_on(left: Kind, right: Kind) -> bool:
+    """As 전에 and 세시 do. 시장 and 이사 are made of listed syllables by chance."""
+    return bool(right & _PARTICLES or ("NUMBER" in left and right & _AFTER_A_NUMBER))

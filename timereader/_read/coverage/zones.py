@@ -10,6 +10,8 @@ from timereader._read.parse.context import Context
 
 _REACH = 5
 _WHEREABOUTS = frozenset({"WHEREABOUTS"})
+_STAYING = frozenset({"STAYING"})
+_LONGEST_STAY = 14
 _MAX_SEARCHED = 20
 # Two letters on their own are more often something else: a CT scan.
 _SHORTEST_LETTERS = 3
@@ -33,17 +35,19 @@ def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
 
 
 def _visited(found: list[Found], context: Context) -> str | None:
-    """The place in "I'm in Tokyo this week"."""
-    for mention in found if len(found) > 1 else ():
-        first = max(mention.first - _REACH, 0)
-        for at in range(first, mention.first):
-            if context.has_neighbour(_WHEREABOUTS, at, False) and not tree.holds(mention.part, p.Clock):
-                with suppress(TooTangled):
+    """The place in "I'm in Tokyo this week", or in 我这周在东京."""
+    periods = (each for each in found if not tree.holds(each.part, p.Clock)) if len(found) > 1 else ()
+    with suppress(TooTangled):
+        for mention in periods:
+            if context.has_neighbour(_STAYING, mention.stop, True):
+                for each in every_reading(context, mention.stop, mention.stop + _LONGEST_STAY):
+                    if "whereabouts" in each.kind and each.first == mention.stop:
+                        return str(each.value)
+            for at in range(max(mention.first - _REACH, 0), mention.first):
+                if context.has_neighbour(_WHEREABOUTS, at, False):
                     read = every_reading(context, at, mention.first)
-                    places = (
-                        each for each in read if "place" in each.kind and (each.first, each.stop) == (at, mention.first)
-                    )
-                    return next((str(each.value) for each in places), None)
+                    places = (each for each in read if "place" in each.kind and each.first == at)
+                    return next((str(each.value) for each in places if each.stop == mention.first), None)
     return None
 
 

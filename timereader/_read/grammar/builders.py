@@ -428,7 +428,7 @@ def in_the_small_hours(night: Part, time: Part) -> Part:
     """Two in the morning of a night that began the day before: "anoche a las dos de la madrugada"."""
     *day, last = tree.factors(night)
     hour, *half = tree.factors(time)
-    _require(isinstance(last, p.DayPart) and last.name in ("evening", "night", "tonight"))
+    _require(isinstance(last, p.DayPart) and last.name in ("evening", "late_evening", "night", "tonight"))
     if not isinstance(hour, p.Clock) or hour.hour > 6 or hour.meridiem == "pm":
         raise Refused
     _require(half in ([p.DayPart("morning")], [p.DayPart("small_hours")], [p.DayPart("night")]))

@@ -8,7 +8,7 @@ from timereader._core.data import table
 from timereader._read.grammar.grammar import Grammar
 from timereader._read.grammar.kinds import NOTHING, Kind
 from timereader._read.grammar.spelling import Spelling
-from timereader._read.grammar.tokens import split
+from timereader._read.grammar.tokens import is_hangul, split
 
 CLASSES = frozenset({
     "DAY_WORD", "TIME_WORD", "TIME_WORD_BEFORE", "TIME_WORD_AFTER", "LENGTH_WORD_BEFORE", "LENGTH_WORD_AFTER",
@@ -85,8 +85,9 @@ class Vocabulary:
             first = index if way > 0 else index - length + 1
             found = first >= 0 and self._classes.get(tuple(words[first : first + length]))
             if found and first + length <= len(words) and not any(at in taken for at in range(first, first + length)):
-                # "Older than" does all that "than" does, unless it is listed as harmless.
-                inherited = NOTHING if "HARMLESS" in found else self._of_words.get(word, NOTHING) & _MODIFYING
+                # "Older than" does all that "than" does, unless it is listed as harmless. A syllable lends nothing.
+                is_own = "HARMLESS" in found or is_hangul(word)
+                inherited = NOTHING if is_own else self._of_words.get(word, NOTHING) & _MODIFYING
                 return found | inherited, length
         return self.of_word(word), 1
 
