@@ -143,7 +143,10 @@ class Cued:
 
     @cached_property
     def _clause_breaks(self) -> list[int]:
-        return self._breaks(_CLAUSE_BREAK)
+        # "7pm, unfortunately, is full" is one clause.
+        asides = [(hit.start - 2, hit.end) for hit in self.hits if "parenthetical" in hit.cues]
+        joined = {at for pair in asides if all(self.text[at : at + 1] == "," for at in pair) for at in pair}
+        return [at for at in self._breaks(_CLAUSE_BREAK) if at not in joined]
 
     def _breaks(self, pattern: re.Pattern[str]) -> list[int]:
         return [match.start() for match in pattern.finditer(self.text) if not self._is_skipped(*match.span())]

@@ -160,4 +160,4 @@ class Scene:
         place = zones.place_of(self.home or "")
         if place is None and (inside := zones.country_zones(self.region)):
             place = zones.place_of(inside[0])
-        return bool(place and place.is_southern)
+        return bool(place and place.is_southern and place.country not in defaults()["northern_seasons"])

@@ -1,11 +1,9 @@
 """A zone's full title is taken whole: "AUS Eastern Standard Time" holds no "Eastern"."""
 
-from functools import cache
 from itertools import islice
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._core.data import table
 from timereader._core.zones import COUNTRY
 from timereader._read.coverage.found import Found
 from timereader._read.grammar.tokens import Tokens
@@ -14,6 +12,7 @@ from timereader._read.parse.context import Context
 
 _MOST_TITLES = 20
 _MOST_BETWEEN = 2
+_LONGEST_LETTERS = 3
 _LINKING = frozenset({"BRIDGE", "SMALL", "ZONE_WORD"})
 
 
@@ -23,6 +22,7 @@ def unread_titles(found: list[Found], context: Context) -> list[Title]:
         title
         for title in islice(context.language.zone_titles.find(context.tokens), _MOST_TITLES)
         if not any(_has_read(each, title) for each in found)
+        and (_is_about_clocks(title, context) or any(_touches(each, title) for each in found))
     ]
     return titles if titles and any(_has_a_clock(each, context) for each in found) else []
 
@@ -53,7 +53,7 @@ def in_titled_zones(found: list[Found], titles: list[Title], context: Context) -
     beside = {at: title for title in titles for at, each in enumerate(found) if _is_beside(each, title, context)}
     # Between two times, it belongs to the first.
     beside = {at: title for at, title in beside.items() if beside.get(at - 1) != title}
-    stray = [each.zones for each in titles if each not in beside.values() and _is_about_clocks(each, context)]
+    stray = [each.zones for each in titles if each not in beside.values()]
     zoned = []
     for index, mention in enumerate(found):
         if title := beside.get(index):
@@ -74,16 +74,15 @@ def _is_beside(mention: Found, title: Title, context: Context) -> bool:
     between = context.tokens.words[slice(mention.stop, title.first) if is_after else slice(title.stop, mention.first)]
     if len(between) > _MOST_BETWEEN or not _needs_a_zone(mention):
         return False
-    if between and not _is_about_clocks(title, context):
-        return False
     return all(word in "()," or not _LINKING.isdisjoint(context.language.vocabulary.of_word(word)) for word in between)
 
 
+def _touches(mention: Found, title: Title) -> bool:
+    return mention.first <= title.first <= mention.stop and tree.holds(mention.part, p.Clock)
+
+
 def _is_about_clocks(title: Title, context: Context) -> bool:
-    """On its own, "Central America" is a place to go to."""
-    return context.tokens.quote(title.first, title.stop).lower() not in _areas()
-
-
-@cache
-def _areas() -> frozenset[str]:
-    return frozenset(map(str.lower, table("policy", "zones.toml")["areas"]))
+    """With no word such as "time" in it, "Central America" is a place to go to."""
+    words, vocabulary = context.tokens.words[title.first : title.stop], context.language.vocabulary
+    signs = ("time", *(word for word in vocabulary.zone_words if len(word) > _LONGEST_LETTERS or not word.isascii()))
+    return any(word.endswith(signs) or "ZONE_WORD" in vocabulary.of_word(word) for word in words)

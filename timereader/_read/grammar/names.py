@@ -74,7 +74,9 @@ def zone_titles(settings: dict[str, Any], region: str | None) -> list[tuple[str,
     locales, now = map(parse_locale, settings["cldr"]), datetime(int(TZ_VERSION[:4]), 1, 1, tzinfo=UTC)
     listed = (title for each in locales for title in titles(Locale(each.language, each.script, region)))
     kept = cache(lambda zones: distinct(list(zones), now))
-    return [(title, kept(tuple(zones))) for title, zones in listed]
+    # Russian calls many a zone by its city alone.
+    named = {name.lower() for name, _ in places_named(settings["cldr"])}
+    return [(title, kept(tuple(zones))) for title, zones in listed if title.lower() not in named]
 
 
 def own_names(names: tuple[str, ...]) -> Iterator[Line]:
