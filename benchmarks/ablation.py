@@ -22,6 +22,7 @@ from timereader._read.builtin import BuiltinReader, mentions, readings_in
 from timereader._read.grammar.language import Language
 from timereader._read.grammar.loading import languages, sources
 from timereader._read.grammar.notation import Line
+from timereader._read.grammar.spelling import Spelling
 from timereader._read.parse.chart import Item
 from timereader._read.parse.context import Context
 from timereader.readers import Reading
@@ -44,7 +45,17 @@ class Ablated(BuiltinReader):
 
 @cache
 def entries_of(code: str) -> tuple[dict[str, object], list[Line], list[Line]]:
-    return sources(code, None, ())
+    """Less the titles and the places that no phrase names, which would be most of the work of each rebuilding."""
+    settings, words, rules = sources(code, None, ())
+    spelling = Spelling(settings)
+
+    def plain(text: str) -> str:
+        return spelling.bare(spelling.fold(text)[0]).replace(" ", "")
+
+    said = plain("\n".join(text for text, _, _ in phrases_of(code)))
+    titles = [each for each in settings["zone_titles"] if plain(each[0]) in said]
+    words = [line for line in words if line.where != "tzdata and CLDR" or plain(line.body) in said]
+    return settings | {"zone_titles": titles}, words, rules
 
 
 def without(code: str, gone: Line | None) -> Language:
