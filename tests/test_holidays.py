@@ -86,3 +86,8 @@ def test_an_apps_own_weekend_is_never_worked():
     policy = Policy(weekend=("sat", "sun"))
     turn = read("in 1 business day", now="2026-10-09T10:00+08:00", zone="Asia/Shanghai", locale="en-CN", policy=policy)
     assert turn.mentions[0].value.start.day == 12
+
+
+def test_a_day_counted_from_an_estimated_feast_is_approximate():
+    turn = read("two days after Eid al-Fitr 2031", now="2026-06-10T10:00:00Z", zone="Asia/Riyadh")
+    assert turn.mentions[0].value.approximate

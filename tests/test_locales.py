@@ -2,6 +2,7 @@
 
 import pytest
 
+import timereader
 from timereader._ask.catalog import placeholders, read_catalog
 from timereader._core.data import data_folder
 from timereader._core.locale import Locale
@@ -45,3 +46,14 @@ def test_every_holiday_has_a_date(name):
         # A lunar festival near New Year can skip a calendar year.
         custom = holiday_dates.Custom(name, rule)
         assert any(holiday_dates.dates(custom, year) for year in (2026, 2027)), (region, rule)
+
+
+@pytest.mark.parametrize("language", sorted(languages()))
+def test_every_language_has_the_same_files(language):
+    own, english = ({path.name for path in (data_folder("locales") / code).glob("*.*")} for code in (language, "en"))
+    assert own == english
+
+
+def test_a_quote_in_a_right_to_left_question_is_isolated():
+    question = timereader.read("غدا الساعة 7", now="2026-06-10T10:00:00Z", zone="Asia/Riyadh", locale="ar").ask.question
+    assert "\u2068غدا الساعة 7\u2069" in question

@@ -188,7 +188,10 @@ def of_shift(part: p.Shift, scene: Scene) -> list[Candidate]:
                     edge=None,
                 )
             ]
-        found += [each._replace(picks=anchor.picks | each.picks | note, zone=anchor.zone) for each in moved]
+        found += [
+            each._replace(picks=anchor.picks | each.picks | note, zone=anchor.zone, approximate=anchor.approximate)
+            for each in moved
+        ]
     return found
 
 
