@@ -330,6 +330,9 @@ def within(*pieces: Part | None) -> Part:
     whole = tree.within(*pieces)
     kinds = list(map(type, tree.factors(tree.core(whole))))
     _require(len(kinds) <= _MAX_PIECES and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
+    if kinds.count(p.Range) > 1:
+        # Opening hours of several days are no one time.
+        _require(sum(tree.is_time_of_day(each) for each in tree.factors(tree.core(whole)) if type(each) is p.Range) < 2)
     return whole
 
 
