@@ -330,9 +330,10 @@ def within(*pieces: Part | None) -> Part:
     whole = tree.within(*pieces)
     kinds = list(map(type, tree.factors(tree.core(whole))))
     _require(len(kinds) <= _MAX_PIECES and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
-    if kinds.count(p.Range) > 1:
+    if p.Range in kinds:
         # Opening hours of several days are no one time.
-        _require(sum(tree.is_time_of_day(each) for each in tree.factors(tree.core(whole)) if type(each) is p.Range) < 2)
+        timed = (each for each in tree.factors(tree.core(whole)) if type(each) in (p.Range, p.Clock))
+        _require(sum(tree.holds(each, p.Clock) for each in timed) < 2)
     return whole
 
 
