@@ -13,7 +13,7 @@ from timereader._read.grammar.tokens import split
 CLASSES = frozenset({
     "DAY_WORD", "TIME_WORD", "TIME_WORD_BEFORE", "TIME_WORD_AFTER", "LENGTH_WORD_BEFORE", "LENGTH_WORD_AFTER",
     "RELATING", "RELATING_AFTER", "NEGATING", "SHIFTING", "OWNING", "ZONE_WORD", "CORRECTING", "PRONOUN",
-    "NUMBER", "NUMBER_SUFFIX", "TIME_SUFFIX", "NUMBER_JOB", "COUNTED",
+    "NUMBER", "NUMBER_SUFFIX", "TIME_SUFFIX", "NUMBER_JOB", "COUNTED", "TIME_COUNTER",
     "BRIDGE", "SMALL", "RANGING", "LISTING", "PADDING", "CLAUSE_BREAK", "HARMLESS",
 })  # fmt: skip
 _DAY_WORD, _TIME_WORD = frozenset({"DAY_WORD"}), frozenset({"TIME_WORD"})
@@ -42,6 +42,7 @@ class Vocabulary:
         self._classes: dict[Phrase, Kind] = defaultdict(frozenset)
         plain, day_words = grammar.spelling.plain, _day_words(grammar.spelling)
         misspellable = {phrase[0] for phrase in day_words.get(own_code, ()) if len(phrase) == 1}
+        self.zone_words = _zone_words(grammar)
         self.feast_words: set[str] = set()
         for phrase, lines in grammar.phrases.items():
             kind = NOTHING.union(*(grammar.kind(line.category) for line in lines))
@@ -66,6 +67,7 @@ class Vocabulary:
             for longest, word in ((self._longest[1], phrase[0]), (self._longest[-1], phrase[-1])):
                 longest[word] = max(longest.get(word, 0), len(phrase))
         self._of_words = {phrase[0]: classes for phrase, classes in self._classes.items() if len(phrase) == 1}
+        self.has_counters = any("TIME_COUNTER" in classes for classes in self._of_words.values())
         far = {max(phrase, key=len) for phrase, classes in self._classes.items() if classes & _FAR_REACHING}
         # Without one of these near a mention, only the words beside it matter.
         self.far_reaching = frozenset(far) if _FAR_REACHING.isdisjoint(grammar.shape_classes) else None
@@ -107,3 +109,16 @@ class Vocabulary:
 def _slips(word: str) -> list[str]:
     """The word and each form with one letter but the first dropped. Words a slip apart share a form."""
     return [word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))]
+
+
+def _zone_words(grammar: Grammar) -> frozenset[str]:
+    """The words that betray a zone: its letters, or a word such as "time"."""
+    found = {
+        phrase[0]
+        for phrase, lines in grammar.phrases.items()
+        if len(phrase) == 1 and any(line.category == "zone" for line in lines)
+    }
+    for line, row, _, _ in grammar.start.shelves.entries():
+        if line.category == "zone" and "/" not in line.body:
+            found.update([element.atom[1:] for element in row if element.atom[0] == '"'][-1:])
+    return frozenset(word for word in found if word[0].isalpha())  # not the full stop of UTC+5.5
