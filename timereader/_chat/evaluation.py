@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from timereader._ask.questions import Question, insisted_question, time_question, zone_question
-from timereader._ask.zone_answers import offset_holds
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
 from timereader._core.turn import (
@@ -46,6 +45,14 @@ def empty_turn(
 
 
 def evaluate(settings: Settings, state: State, message: Message) -> Evaluation:
+    inputs = settings, state.date_order, state.is_zone_an_offset
+    known: tuple[object, Evaluation] | None = getattr(message, "evaluation", None)
+    if known is None or known[0] != inputs:
+        known = message.evaluation = inputs, _evaluated(settings, state, message)  # type: ignore[attr-defined]
+    return known[1]
+
+
+def _evaluated(settings: Settings, state: State, message: Message) -> Evaluation:
     evaluation = _of_its_words(settings, state, message)
     if message.insisted is None:
         return evaluation
@@ -83,6 +90,8 @@ def _of_its_words(settings: Settings, state: State, message: Message) -> Evaluat
 
 
 def _offset_holds(outcome: Outcome, now: datetime) -> bool:
+    from timereader._ask.zone_answers import offset_holds
+
     offset = now.utcoffset()
     nearest = min(outcome.candidates, key=lambda each: abs((each.start or each.end or now) - now), default=None)
     if nearest is None or offset is None or nearest.zone:

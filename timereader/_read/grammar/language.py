@@ -11,6 +11,7 @@ from timereader._read.grammar.notation import Line
 from timereader._read.grammar.spelling import Spelling
 from timereader._read.grammar.tokens import Tokens, split
 from timereader._read.grammar.vocabulary import Vocabulary
+from timereader._read.grammar.zone_titles import Titles
 
 _DIGIT = re.compile("[0-9]")
 _SHORTEST_MISACCENTED = 5
@@ -32,8 +33,9 @@ class Language:
 
     def __init__(self, settings: dict[str, Any], words: list[Line], rules: list[Line]) -> None:
         self.grammar = grammar = Grammar(Compiled(settings, words, rules), settings.get("shapes", {}))
-        self.vocabulary = Vocabulary(grammar, settings["code"])
+        self.vocabulary = Vocabulary(grammar, settings["code"], settings["shortest_typo"])
         self.capitalizes_nouns: bool = settings.get("capitalizes_nouns", False)
+        self.is_verb_last: bool = settings.get("verb_last", False)
         cues = dict(settings.get("cues", {}))
         if "past" in cues or "future" in cues:
             cues["tense"] = f"(?P<future>{cues.pop('future', '(?!)')})|(?P<past>{cues.pop('past', '(?!)')})"
@@ -41,6 +43,7 @@ class Language:
             cues["follow_up"] = _any_of(follow_ups)
         self.cues = Patterns(cues)
         self._masks = [(re.compile(mask["if"]), mask["hide"]) for mask in settings["masks"]]
+        self.zone_titles = Titles(settings["zone_titles"], grammar.spelling)
         self.joins = Joins(grammar, settings)
         self._bare = _without_accents(settings, words, rules) if grammar.spelling.keeps_accents else None
 
