@@ -274,9 +274,9 @@ def test_a_yes_with_a_not_confirms_nothing(reply):
 
 
 def test_a_city_is_understood_in_a_language_with_no_grammar():
-    chat = Conversation(locale="ru")
+    chat = Conversation(locale="uk")
     chat.read("2026-06-12", now=NOW)
-    assert chat.answer("Москва").clock.zone == "Europe/Moscow"
+    assert chat.answer("Варшава").clock.zone == "Europe/Warsaw"
 
 
 @pytest.mark.parametrize("reply", ["4", "7", "4 is the month"])

@@ -172,7 +172,7 @@ def test_other_languages_are_dated_alike(locale, text, dated):
 
 
 def test_a_language_with_no_grammar_is_dated_only_on_trust():
-    text, trusting = "Я видел его вчера", Policy.preset("unattended", confirm="never")
-    assert annotate(text, NOW, ZONE, "ru") == text
-    assert annotate(text, NOW, ZONE, "ru", trusting) == f"{text} [2023-05-07]"
-    assert render([{"text": text, "timestamp": NOW, "locale": "ru"}], ZONE, policy=trusting).endswith("[2023-05-07]")
+    text, trusting = "Я бачив його вчора", Policy.preset("unattended", confirm="never")
+    assert annotate(text, NOW, ZONE, "uk") == text
+    assert annotate(text, NOW, ZONE, "uk", trusting) == f"{text} [2023-05-07]"
+    assert render([{"text": text, "timestamp": NOW, "locale": "uk"}], ZONE, policy=trusting).endswith("[2023-05-07]")

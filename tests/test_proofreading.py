@@ -153,7 +153,7 @@ def test_it_changes_no_state_and_calls_no_model():
     assert chat.dumps() == before
 
 
-@pytest.mark.parametrize("locale", ["de", "ja", "pl", ["fr", "es"]])
+@pytest.mark.parametrize("locale", ["de", "ja", "sv", ["fr", "es"]])
 def test_an_english_reply_is_read_in_any_chat(locale):
     assert codes("See you Thursday, June 12 at 15:00.", chat_after(locale=locale)) == ["wrong_weekday"]
 

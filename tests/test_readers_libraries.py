@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from notation import spell_turn
 
 import timereader
+from timereader._read.grammar.loading import languages
 
 AT = {"now": "2026-06-10T10:00-04:00", "zone": "America/New_York"}
 both = pytest.mark.parametrize("reader", ["dateparser", "parsedatetime"])
@@ -58,34 +59,49 @@ def test_a_fragment_is_never_taken(reader, text):
         ("ko", "금요일에 봐요", "2026-06-12"), ("tr", "yarın saat 15:00'te buluşalım", "2026-06-11 15:00"),
         ("ar", "قبل 3 أيام", "2026-06-07"), ("ar", "٥ مارس ٢٠٢٧", "2027-03-05"), ("hi", "5 मार्च", "2027-03-05"),
         ("th", "เจอกันพรุ่งนี้นะ", "2026-06-11"), ("sv", "imorgon kl 15", "2026-06-11 15:00"),
+        ("pl", "jutro", "2026-06-11"), ("id", "besok", "2026-06-11"), ("vi", "hôm qua", "2026-06-09"),
+        ("uk", "завтра о 15:00", "2026-06-11 15:00"),
     ],
 )  # fmt: skip
-def test_a_language_without_a_grammar_is_confirmed(locale, text, expected):
-    chat = timereader.Conversation(locale=locale, policy="booking")
+def test_dateparser_reads_other_languages_and_is_confirmed_unless_a_grammar_agrees(locale, text, expected):
+    has_grammar = locale in languages()
+    chat = timereader.Conversation(locale=locale, policy="booking", reader="dateparser" if has_grammar else None)
     turn = chat.read(text, **AT)
-    assert (turn.reader.id, turn.ask.about) == ("dateparser", "confirm")
-    assert spell_turn(chat.answer(turn.ask.choices[0].id)) == expected
+    assert turn.reader.id == "dateparser"
+    if turn.ask or not has_grammar:
+        assert turn.ask.about == "confirm"
+        turn = chat.answer(turn.ask.choices[0].id)
+    assert spell_turn(turn) == expected
 
 
 @pytest.mark.parametrize(
     ("locale", "text", "expected"),
     [
-        ("ru", "встреча 2027-03-05", "2027-03-05"), ("ko", "2027-03-05T10:00Z", "2027-03-05 05:00"),
+        ("uk", "зустріч 2027-03-05", "2027-03-05"), ("th", "2027-03-05T10:00Z", "2027-03-05 05:00"),
         ("el", "2027-03-05", "2027-03-05"), ("el", "μέχρι 2027-03-05", "ask 2027-03-05"),
-        ("ru", "2027-02-30", "unreadable no_such_date"), ("ru", "до 2027-03-05", "unreadable partial"),
-        ("ru", "с 5 марта", "unreadable partial"), ("ru", "последние 2 часа", "unreadable partial"),
-        ("ru", "5-7 марта", "unreadable partial"), ("ko", "금요일까지", "unreadable partial"),
-        ("hi", "कल", "ask 2026-06-09 or 2026-06-11"), ("ru", "добрый вечер", "none"), ("ru", "в 5 магазинах", "none"),
-        ("ko", "할 수 있어요", "none"), ("ru", "demain", "none"),
+        ("uk", "2027-02-30", "unreadable no_such_date"), ("uk", "до 2027-03-05", "unreadable partial"),
+        ("uk", "з 5 березня", "unreadable partial"), ("uk", "останні 2 години", "unreadable partial"),
+        ("uk", "5-7 березня", "unreadable partial"), ("uk", "добрий вечір", "none"), ("uk", "у 5 магазинах", "none"),
+        ("uk", "demain", "none"),
     ],
 )  # fmt: skip
 def test_the_fallback(locale, text, expected):
     assert spell_turn(read(text, locale=locale)) == expected
 
 
+@pytest.mark.parametrize(
+    ("locale", "text", "expected"),
+    [("ko", "금요일까지", "unreadable partial"), ("ko", "할 수 있어요", "none"),
+     ("ru", "с 5 марта", "unreadable partial"),
+     ("hi", "कल", "ask 2026-06-09 or 2026-06-11"), ("ru", "добрый вечер", "none")],
+)  # fmt: skip
+def test_dateparser_takes_no_fragment_of_another_script(locale, text, expected):
+    assert spell_turn(read(text, locale=locale, reader="dateparser")) == expected
+
+
 @pytest.mark.parametrize("piece", ["завтра ", "завтра. ", "9", "час x ", "2027-03-05; "])
 def test_the_longest_text_is_read(piece):
-    turn = read((piece * 100_000)[:100_000], locale=["ru", "en"])
+    turn = read((piece * 100_000)[:100_000], locale=["uk", "en"])
     assert turn.status == ("none" if piece in ("9", "час x ") else "ask")
 
 
@@ -98,7 +114,7 @@ _PIECES = (
 @given(st.lists(st.sampled_from([*_PIECES.split("|"), *" " * 20, *",.:-'\n½İ²\u0301\u200b\ud800"]), max_size=14))
 def test_no_text_raises(pieces):
     text = "".join(pieces)
-    for reader, locale in (("dateparser", "en"), ("parsedatetime", "en"), (None, ["ru", "ko", "en", "ja"])):
+    for reader, locale in (("dateparser", "en"), ("parsedatetime", "en"), (None, ["uk", "ko", "en", "ja"])):
         for mention in read(text, reader=reader, locale=locale).mentions:
             assert text[slice(*mention.span)] == mention.quote
 
@@ -109,9 +125,9 @@ def test_no_text_raises(pieces):
         (["ja", "en"], "tomorrow at 3pm", "2026-06-11 15:00"), (["en", "ja"], "明日の15:30", "2026-06-11 15:30"),
         (["ja", "en"], "明日 at 5pm", "2026-06-11 ; 2026-06-11 17:00"),
         (["ja", "en"], "until 金曜日", "unreadable partial"),
-        (["ja", "en"], "Fridayまで", "unreadable partial"), (["ru", "en"], "next пятницу", "unreadable partial"),
-        (["ru", "en"], "15:30", "2026-06-10 15:30"), (["en", "ru"], "завтра", "ask 2026-06-11"),
-        (["ru", "en"], "the 7/11 store", "none"), (["en", "ru"], "open 24/7", "none"),
+        (["ja", "en"], "Fridayまで", "unreadable partial"), (["uk", "en"], "next понеділок", "unreadable partial"),
+        (["uk", "en"], "15:30", "2026-06-10 15:30"), (["en", "uk"], "завтра", "ask 2026-06-11"),
+        (["uk", "en"], "the 7/11 store", "none"), (["en", "uk"], "open 24/7", "none"),
         (["de", "en"], "von Montag to Friday", "unreadable partial"), (["de", "en"], "um 5 pm", "2026-06-10 17:00"),
         (["en", "de"], "um 7 am Bahnhof", "ask 2026-06-10 19:00 or 2026-06-11 07:00"),
         (["fr", "en"], "a 14h flight", "ask 2026-06-10 14:00"), (["en", "de"], "Guten Morgen", "none"),

@@ -85,7 +85,7 @@ def test_a_broken_port_is_named(read, reader, fault):
         ({"reader": "datepraser"}, "did you mean 'dateparser'"),
         ({"reader": []}, "1 to 8 readers"),
         ({"reader": finds_nothing}, "needs a non-empty string"),
-        ({"reader": "builtin", "locale": "ru"}, "no grammar for locale 'ru'"),
+        ({"reader": "builtin", "locale": "uk"}, "no grammar for locale 'uk'"),
         ({"reader": "parsedatetime", "locale": "ko"}, "parsedatetime cannot read locale 'ko'"),
         ({"locale": "wo"}, "dateparser cannot read locale 'wo'"),
     ],
@@ -133,7 +133,7 @@ def test_a_later_reading_of_most_of_the_phrase_is_confirmed(read):
     ("reader", "locale", "text"),
     [
         (builtin_reader(), "en", "tomorrow at 7"), ("builtin", "ja", "明日の3時"), ("builtin", "zh", "明天三点"),
-        ("dateparser", "en", "tomorrow at 7"), ("parsedatetime", "en", "tomorrow at 7"), (None, "ru", "завтра"),
+        ("dateparser", "en", "tomorrow at 7"), ("parsedatetime", "en", "tomorrow at 7"), (None, "uk", "завтра"),
         (None, "ko", "내일"), (None, "th", "พรุ่งนี้"), ("parsedatetime", "ru", "завтра"), (None, ["ja", "en"], "Friday"),
         (["builtin", "dateparser", ModelReader(finds_nothing)], "en", "tomorrow"),
         (ModelReader(finds_nothing), "en", ""),
@@ -179,7 +179,7 @@ def test_the_check_catches(reader, fault):
 
 
 @pytest.mark.parametrize(
-    ("reader", "locale"), [(None, "ru"), (["builtin", "dateparser"], "en"), (" Parsedatetime", "en")]
+    ("reader", "locale"), [(None, "uk"), (["builtin", "dateparser"], "en"), (" Parsedatetime", "en")]
 )
 def test_named_readers_come_back_from_saved_state(reader, locale):
     chat = timereader.Conversation(locale=locale, reader=reader)

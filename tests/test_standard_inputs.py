@@ -58,7 +58,7 @@ def test_an_arguments_suffix_is_its_zone(field, tags, said, action):
     ("header", "locales"),
     [("de-CH,de;q=0.9", ["de-CH"]), ("de-CH, de;q=0.9, en;q=0.8, *;q=0.5", ["de-CH", "en"]),
      ("en;q=0.2,fr-CA;Q=0.7", ["fr-CA", "en"]), ("de,de-AT;q=0.7", ["de-AT"]), ("es;q=0,it", ["it"]),
-     ("qq,nl;q=0.5,", ["nl"]), ("pl,ko;q=0.9,en;q=0.8", ["pl", "en"]), ("*", ["en"])],
+     ("qq,nl;q=0.5,", ["nl"]), ("cs,th;q=0.9,en;q=0.8", ["cs", "en"]), ("*", ["en"])],
 )  # fmt: skip
 def test_locale_takes_an_accept_language_value(header, locales):
     assert json.loads(Conversation(locale=header).dumps())["locale"] == locales
