@@ -330,6 +330,10 @@ def within(*pieces: Part | None) -> Part:
     whole = tree.within(*pieces)
     kinds = list(map(type, tree.factors(tree.core(whole))))
     _require(len(kinds) <= _MAX_PIECES and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
+    if p.Range in kinds:
+        # Opening hours of several days are no one time.
+        timed = (each for each in tree.factors(tree.core(whole)) if type(each) in (p.Range, p.Clock))
+        _require(sum(tree.holds(each, p.Clock) for each in timed) < 2)
     return whole
 
 
@@ -428,7 +432,7 @@ def in_the_small_hours(night: Part, time: Part) -> Part:
     """Two in the morning of a night that began the day before: "anoche a las dos de la madrugada"."""
     *day, last = tree.factors(night)
     hour, *half = tree.factors(time)
-    _require(isinstance(last, p.DayPart) and last.name in ("evening", "night", "tonight"))
+    _require(isinstance(last, p.DayPart) and last.name in ("evening", "late_evening", "night", "tonight"))
     if not isinstance(hour, p.Clock) or hour.hour > 6 or hour.meridiem == "pm":
         raise Refused
     _require(half in ([p.DayPart("morning")], [p.DayPart("small_hours")], [p.DayPart("night")]))
