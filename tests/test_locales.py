@@ -57,3 +57,10 @@ def test_every_language_has_the_same_files(language):
 def test_a_quote_in_a_right_to_left_question_is_isolated():
     question = timereader.read("غدا الساعة 7", now="2026-06-10T10:00:00Z", zone="Asia/Riyadh", locale="ar").ask.question
     assert "\u2068غدا الساعة 7\u2069" in question
+
+
+@pytest.mark.parametrize("language", sorted(languages()))
+def test_every_language_reads_an_iso_date_and_doubts_a_place_after_its_time(language):
+    at = {"now": "2026-06-10T10:00:00Z", "zone": "UTC", "locale": language}
+    assert timereader.read("2027-01-12 15:00", **at).mentions[0].value.start.isoformat() == "2027-01-12T15:00:00+00:00"
+    assert timereader.read("2027-01-12 15:00 Tokyo", **at).ask.about == "place"

@@ -114,6 +114,8 @@ def test_a_damaged_ledger_gives_a_clear_error(old, new, named):
 
 
 def test_a_chat_saved_before_its_language_had_a_grammar_goes_on():
-    chat = Conversation.loads((Path(__file__).parent / "fixtures" / "conversation-v1-ru.json").read_text(encoding="utf-8"))
+    chat = Conversation.loads(
+        (Path(__file__).parent / "fixtures" / "conversation-v1-ru.json").read_text(encoding="utf-8")
+    )
     assert chat.turn.ask.about == "confirm"
     assert chat.answer("да").mentions[0].value.start.isoformat() == "2026-06-11T19:00:00+02:00"

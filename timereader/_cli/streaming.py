@@ -5,7 +5,8 @@ import signal
 import stat
 import sys
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from typing import IO, Any, NamedTuple
 
 import click
@@ -35,7 +36,8 @@ def stream(path: str, job: Job, jobs: int) -> None:
             raise ValueError("the input and the output are one file; write to another")
         lines = lines_of(source)
         results = (_result(job, *line) for line in lines) if jobs == 1 else _in_processes(job, lines, jobs)
-        bad = _write(results)
+        with closing(results):
+            bad = _write(results)
     if bad:
         raise click.ClickException(
             f"{counted(bad, 'line')} could not be read, for the reasons above, and went unwritten"
@@ -78,7 +80,7 @@ def _chunks(lines: Iterable[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]
         yield chunk
 
 
-def _in_processes(job: Job, lines: Iterable[tuple[int, str]], jobs: int) -> Iterator[Result]:
+def _in_processes(job: Job, lines: Iterable[tuple[int, str]], jobs: int) -> Generator[Result, None, None]:
     """Executor.map would read the whole input ahead, so only a few chunks are handed out at a time."""
     from concurrent.futures import Future, ProcessPoolExecutor
 
