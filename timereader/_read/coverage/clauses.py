@@ -7,6 +7,7 @@ from timereader._core import tree
 from timereader._read.coverage.found import Found
 from timereader._read.coverage.leftovers import Leftovers
 from timereader._read.coverage.titles import is_a_title
+from timereader._read.grammar.kinds import Kind
 from timereader._read.grammar.tokens import Tokens, is_unspaced
 from timereader._read.parse.context import Context
 
@@ -97,11 +98,14 @@ def _belong_together(left: Found, right: Found, leftovers: Leftovers, context: C
     is_its_frequency = isinstance(one, p.Every) and (tree.holds(other, p.Every) or tree.cycle(other) in (1, 7))
     between = leftovers.between(left.stop, right.first, plain_words=is_its_frequency)
     if between is None:
-        return False
+        is_slashed = context.tokens.words[left.stop : right.first] == ["/"]
+        return is_slashed and isinstance(one, p.Duration) != isinstance(other, p.Duration)
     classes = frozenset[str]().union(*between)
     is_alike = tree.size(one) == tree.size(other) and type(one) is type(other)
     if "CORRECTING" in classes:
         return is_alike or tree.is_time_of_day(one) == tree.is_time_of_day(other) or tree.holds(one, p.Clock)
+    if len(between) <= 1 and _goes_on(one, other, classes):
+        return True
     lengths = [each for each, part in ((left, one), (right, other)) if isinstance(part, p.Duration)]
     if len(lengths) == 2 and classes.isdisjoint(("SOFT", "RANGING")):
         return not between or (isinstance(one, p.Duration) and isinstance(other, p.Duration) and one.unit != other.unit)
@@ -116,3 +120,21 @@ def _belong_together(left: Found, right: Found, leftovers: Leftovers, context: C
         is_counted = "NUMBER" in leftovers.classes_of(lengths[0]) and classes.isdisjoint(("SMALL", "RANGING"))
         return not (is_counted or isinstance(one, p.Range)) or tree.holds(other, p.Bound)
     return bool(between) or not is_alike
+
+
+def _goes_on(one: p.Part, other: p.Part, between: Kind) -> bool:
+    """Whether the second is the rest of the first, even across an "and" or a comma."""
+    if isinstance(other, p.Duration):
+        # "2 hours ago and 15 minutes"; "15 o'clock 30 minutes".
+        if isinstance(one, p.Shift) and (not between or "LISTING" in between):
+            return tree.length_in_days(other) < tree.UNIT_DAYS[one.by.unit]
+        return isinstance(one, p.Clock) and not between and tree.length_in_days(other) < tree.UNIT_DAYS["hour"]
+    if isinstance(one, p.Weekday):
+        return "SOFT" in between and isinstance(tree.factors(other)[0], p.Date)
+    is_weekly = tree.holds(one, p.Every) and tree.holds(one, p.Weekday) and not tree.holds(one, (p.Clock, p.DayPart))
+    return (
+        is_weekly
+        and not between.isdisjoint(("LISTING", "SOFT"))
+        and tree.holds(other, p.Weekday)
+        and not tree.holds(other, (p.Step, p.Rel, p.Date))
+    )

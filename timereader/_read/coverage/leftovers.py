@@ -43,6 +43,18 @@ class Step(NamedTuple):
     classes: Kind
 
 
+def _opens_a_period(pair: list[Step]) -> bool:
+    """As the "last" of "last year" does."""
+    return (
+        "TIME_WORD_BEFORE" in pair[0].classes and "TIME_WORD" in pair[1].classes and "HARMLESS" not in pair[1].classes
+    )
+
+
+def _binds(step: Step) -> bool:
+    """The "de" of "a mediados de mayo" does, though it also means "from"."""
+    return "LISTING" not in step.classes and ("SMALL" not in step.classes or "BRIDGE" in step.classes)
+
+
 class Leftovers:
     """`covered` are the tokens of mentions, and of phrases that are known to be no time."""
 
@@ -143,6 +155,8 @@ class Leftovers:
     def reach(self, mention: Found, way: int) -> int:
         """The far boundary of the words on one side that could change the mention; its own, if there are none."""
         reached = mention.stop if way > 0 else mention.first
+        if attached := self._attached(mention, way):
+            return reached + way * attached
         if self._is_plainly_clear(mention, way):
             return reached
         steps = list(self.steps(reached, way))
@@ -157,11 +171,24 @@ class Leftovers:
                 break
             elif "HARMLESS" not in classes and self._changes(mention, steps[: at + 2], way, distance):
                 reached, distance = self._far_end(steps[at:], way), 0
-            elif classes.isdisjoint(_SMALL | {"PADDING"}):
+            elif classes.isdisjoint(_SMALL | {"PADDING"}) and not (way > 0 and _opens_a_period(steps[at : at + 2])):
                 distance += _UNSPACED_WORD if is_unspaced(self._tokens.words[step.first]) else 1
                 if distance > _REACH:
                     break
         return reached
+
+    def _attached(self, mention: Found, way: int) -> int:
+        """How many tokens a mark ties to it: the P3D of 2026-07-01/P3D, or the 3 of "3. Juli"."""
+        words, is_glued = self._plain, self._tokens.is_glued
+        mark = mention.stop if way > 0 else mention.first - 1
+        if not 0 < mark < len(words) - 1 or words[mark] not in "/.[" or not is_glued(mark):
+            return 0
+        if words[mark] == ".":
+            is_a_day = way < 0 and words[mark - 1].isdigit() and len(words[mark - 1]) <= 2
+            return 2 if is_a_day and isinstance(mention.part, p.Date) and not mention.part.day else 0
+        beyond = [at for at in (mark + way, mark + 2 * way) if 0 <= at < len(words) and is_glued(at + (way < 0))]
+        is_tied = any(words[at].isdigit() or words[at] == "/" for at in beyond) and beyond[0] == mark + way
+        return 1 + len(beyond) if is_tied and is_glued(mark + 1) and self._covered.isdisjoint(beyond) else 0
 
     def _is_plainly_clear(self, mention: Found, way: int) -> bool:
         """The usual case, found quickly: small words lead to a plain one, and nothing that reaches far is near."""
@@ -214,7 +241,7 @@ class Leftovers:
         step, part = steps[-2], tree.core(mention.part)
         classes, is_length = step.classes, isinstance(part, p.Duration)
         # The words that give a bound or a range their sense do not reach across "and" or "for".
-        is_next = not distance and all(each.classes.isdisjoint(("SMALL", "LISTING")) for each in steps[:-2])
+        is_next = not distance and all(map(_binds, steps[:-2]))
         if not distance and (classes & _TIMELY or ("NUMBER" in classes and not self._has_a_job(part, steps, way))):
             return True
         if is_next and way > 0 and ("TIME_WORD_AFTER" in classes or (is_length and "LENGTH_WORD_AFTER" in classes)):
@@ -224,8 +251,10 @@ class Leftovers:
             return True
         if "PRONOUN" in classes and way < 0 and step.stop == mention.first and self._takes_a_determiner(mention):
             return True
+        if way < 0 and "SHIFTING" in classes and (is_length or getattr(part, "side", None) == "until"):
+            return True
         if is_length:
-            return way < 0 and "SHIFTING" in classes
+            return False
         if way > 0 and "OWNING" in classes and len(steps) == 2:
             # "Before tomorrow's standup" is not before tomorrow.
             return isinstance(part, p.Bound) or "RELATING" in next(self.steps(mention.first, -1)).classes
@@ -273,6 +302,9 @@ class Leftovers:
             return False
         before = beyond if way < 0 else steps[-3] if len(steps) > 2 else None
         is_dated = way < 0 and len(steps) > 2 and "BRIDGE" in steps[-3].classes and tree.size(part) > 1
+        is_dated = is_dated or (
+            way < 0 and len(steps) > 2 and "RANGING" in steps[-3].classes and "digits" in number.classes
+        )
         if is_counted or (before and "NUMBER_JOB" in before.classes and not is_dated):
             is_measured = way > 0 and "TIME_WORD" in beyond.classes
             return not (is_measured or ("digits" in number.classes and "TIME_SUFFIX" in self._suffix(number)))
