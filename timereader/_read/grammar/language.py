@@ -43,8 +43,8 @@ class Language:
             cues["follow_up"] = _any_of(follow_ups)
         self.cues = Patterns(cues)
         self._masks = [(re.compile(mask["if"]), mask["hide"]) for mask in settings["masks"]]
-        self.zone_titles = Titles(settings["zone_titles"], grammar.spelling)
         self.joins = Joins(grammar, settings)
+        self.zone_titles = Titles(settings["zone_titles"], grammar.spelling, self.joins)
         self._bare = _without_accents(settings, words, rules) if grammar.spelling.keeps_accents else None
 
     def written_as(self, text: str) -> "Language":

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from timereader._read.grammar.joins import Joins
 from timereader._read.grammar.spelling import Spelling
 from timereader._read.grammar.tokens import Tokens, split
 
@@ -19,7 +20,7 @@ class Title(NamedTuple):
 
 
 class Titles:
-    def __init__(self, listed: Iterable[tuple[str, list[str]]], spelling: Spelling) -> None:
+    def __init__(self, listed: Iterable[tuple[str, list[str]]], spelling: Spelling, joins: Joins) -> None:
         self._zones: dict[str, str] = {}
         self._first_words: set[str] = set()
         for title, zones in listed:
@@ -27,7 +28,7 @@ class Titles:
             for typed in (words, list(map(spelling.bare, words))):
                 key = "".join(typed)
                 self._zones[key] = _fitted([*self._zones.get(key, "").split(), *zones])
-                self._first_words.add(typed[0])
+                self._first_words.add(joins.cut(typed[:1])[0])
 
     def find(self, tokens: Tokens) -> Iterator[Title]:
         """The longest at each place. Case, spacing and punctuation do not matter."""
