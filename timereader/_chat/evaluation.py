@@ -34,6 +34,11 @@ def ears_of(settings: Settings, state: State) -> Ears:
     return Ears(settings.locales, settings.policy, state.date_order)
 
 
+def zone_of(settings: Settings, state: State) -> str | None:
+    """The person's zone as of their last message."""
+    return (state.message.clock.zone if state.message else None) or settings.zone or state.answered_zone
+
+
 def scene_for(settings: Settings, state: State, message: Message, tense: str | None = None) -> Scene:
     return ears_of(settings, state).scene(message.clock, tense, message.earlier)
 

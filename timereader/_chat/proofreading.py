@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from timereader._chat.evaluation import ears_of
+from timereader._chat.evaluation import ears_of, zone_of
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._core.limits import MAX_TEXT
@@ -18,7 +18,6 @@ def proofread(
     """Unless it `is_live`, a reply with no time of its own and no message before it was sent on an unknown day."""
     asked = state.message.clock if state.message else None
     now, source = read_now(sent or (asked.now if asked else None))
-    zone = (asked.zone if asked else None) or settings.zone or state.answered_zone
-    clock = turn_clock(now, source, zone if trusts_zone else None, None, None)
+    clock = turn_clock(now, source, zone_of(settings, state) if trusts_zone else None, None, None)
     is_dated = sent is not None or (state.is_dated if asked else is_live)
     return findings_in(reply[:MAX_TEXT], Occasion(state.ledger, ears_of(settings, state), clock, asked, is_dated))

@@ -37,6 +37,11 @@ def is_named(kind: str, words: tuple[str, ...]) -> bool:
     return not listed("names", kind).isdisjoint(words)
 
 
+@lru_cache(maxsize=1024)
+def is_a_zone_key(key: str) -> bool:
+    return is_named("zone", words_of(key)[-1:])
+
+
 @lru_cache(maxsize=4096)
 def purpose_of(words: tuple[str, ...]) -> str | None:
     rows = table("policy", "arguments.toml")["purposes"]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from timereader._core.data import table
 from timereader._core.locale import Locale
 from timereader._read.grammar.folding import fold
-from timereader._read.grammar.loading import languages
+from timereader._read.grammar.loading import with_a_grammar
 from timereader._read.grammar.spelling import Spelling
 from timereader._read.grammar.tokens import SENTENCE_BREAK, Tokens, split
 
@@ -67,7 +67,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=64)
 def _lexicon(locales: tuple[Locale, ...]) -> Lexicon:
-    return Lexicon(tuple(dict.fromkeys(each.language for each in locales if each.language in languages())) or ("en",))
+    return Lexicon(tuple(dict.fromkeys(each.language for each in with_a_grammar(locales))) or ("en",))
 
 
 class Cued:

@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 
 from timereader import parts as p
 from timereader._core import zones
-from timereader._core.names import is_named, purpose_of, words_of
+from timereader._core.names import is_a_zone_key, is_named, purpose_of, words_of
 from timereader._core.turn import Value, new_value
 from timereader._core.written import ISO_TIME, Written, clock_time, epoch_unit, from_epoch, iso_time
 from timereader._ledger.assistant import MAX_PROSE, offered, plain_prose
@@ -180,17 +180,12 @@ def _is_an_id(key: str) -> bool:
     return not _ID_WORDS.isdisjoint(words_of(key)[-1:])
 
 
-@lru_cache(maxsize=1024)
-def _is_a_zone(key: str) -> bool:
-    return is_named("zone", words_of(key)[-1:])
-
-
 def _quote(value: object) -> str:
     return str(next(iter(value.values())) if isinstance(value, Mapping) else value)
 
 
 def _zone_in(named: list[tuple[str, object]]) -> tzinfo | None:
-    names = (zones.zone_named(v) for k, v in named if _is_a_zone(k) and isinstance(v, str))
+    names = (zones.zone_named(v) for k, v in named if is_a_zone_key(k) and isinstance(v, str))
     return next((zones.load_zone(name) for name in names if name), None)
 
 

@@ -9,6 +9,7 @@ from timereader._core.turn import Ask, Clock, Record, Turn, ZoneSource
 from timereader._mcp.asking import Asked, Stop
 from timereader._mcp.tokens import Tokens
 from timereader._mcp.trimming import as_text, trimmed
+from timereader._proof.findings import weekday_name
 
 _ASK = (
     "The time is not settled, so do not guess it. Put ask.question and its choices to the person, "
@@ -25,7 +26,6 @@ _TOO_LONG = (
 # A model has to copy the token without a slip.
 _MAX_TOKEN = 4000
 _NO_ZONE = "The person's time zone is unknown, so do not assume one. Once they tell you, call again with its IANA name."
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 class TimeResult(Turn):
@@ -63,9 +63,7 @@ def turn_result(asked: Asked, tokens: Tokens) -> CallToolResult:
 
 def time_there(clock: Clock, source: ZoneSource) -> CurrentTime:
     now = clock.now.replace(microsecond=0)
-    return CurrentTime(
-        status="resolved", now=now, weekday=_WEEKDAYS[now.weekday()], zone=clock.zone, zone_source=source
-    )
+    return CurrentTime(status="resolved", now=now, weekday=weekday_name(now), zone=clock.zone, zone_source=source)
 
 
 def zone_needed(asked: Asked) -> CurrentTime:

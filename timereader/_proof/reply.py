@@ -16,7 +16,7 @@ from timereader._proof import calendar_words
 from timereader._proof.layout import Line, Span, blank, lines_of, prose_of, quotations
 from timereader._proof.namings import Naming, namings
 from timereader._proof.phrases import phrases, words_left
-from timereader._read.grammar.loading import languages
+from timereader._read.grammar.loading import with_a_grammar
 from timereader._read.port import Reading
 
 _ENGLISH = (Locale("en"),)
@@ -58,7 +58,7 @@ class Reply:
     @classmethod
     def read(cls, text: str, ears: Ears) -> "Reply":
         """Models answer in English now and then. A language with no grammar is not read well enough to find fault."""
-        own = tuple(each for each in ears.locales if each.language in languages())
+        own = with_a_grammar(ears.locales)
         choices = [own] if any(each.language == "en" for each in own) else [own, _ENGLISH]
         replies = (cls(text, replace(ears, locales=each)) for each in choices if each)
         return max(replies, key=lambda reply: sum(len(each.quote) for each in reply.readings))

@@ -13,6 +13,7 @@ from typing import Any, Literal, TypedDict
 from timereader._ask.catalog import Messages
 from timereader._chat.calls import check
 from timereader._chat.conversation import Conversation, WindowInput, inside
+from timereader._chat.evaluation import zone_of
 from timereader._chat.history import Event
 from timereader._chat.local_notes import with_results_as_returned
 from timereader._chat.observing import reply_to_a_pause
@@ -241,9 +242,8 @@ class Keeper:
         if not self.localizes:
             return result
         settings, state = inside(chat)
-        zone = (state.message.clock.zone if state.message else None) or settings.zone or state.answered_zone
         try:
-            return localized(result, zone, settings.locales)
+            return localized(result, zone_of(settings, state), settings.locales)
         except ValueError as error:
             self.warn_once(f"a result was not localized: {error}")
             return result

@@ -13,7 +13,7 @@ from timereader._chat.local_notes import USER_TIME, WEEKDAY, as_returned, is_not
 from timereader._core import zones
 from timereader._core.errors import refuse_unknown
 from timereader._core.locale import Locale, parse_locales
-from timereader._core.names import is_named, words_of
+from timereader._core.names import is_a_zone_key, is_named, words_of
 from timereader._core.written import Written, epoch_unit, from_epoch
 from timereader._guard.clock import app_zone
 from timereader._ledger.ears import Ears
@@ -21,7 +21,7 @@ from timereader._ledger.results import MAX_RESULT
 from timereader._memory.results import json_text
 from timereader._memory.results.notes import Field, Note, is_an_id, note_for
 from timereader._memory.results.text import notes_in
-from timereader._read.grammar.loading import languages
+from timereader._read.grammar.loading import with_a_grammar
 from timereader._settle.policy import as_policy
 
 _MAX_DEPTH = 100
@@ -45,7 +45,7 @@ def localize(result: Any, zone: str | None = None, locale: str | Sequence[str] =
 
 
 def localized(result: Any, zone: str | None, locales: tuple[Locale, ...]) -> Any:
-    own = tuple(each for each in locales if each.language in languages()) or (Locale("en"),)
+    own = with_a_grammar(locales) or (Locale("en"),)
     return _Localizer(zone, Ears(own, as_policy("careful"))).whole(result)
 
 
@@ -194,8 +194,6 @@ def _marks_all_day(key: object, value: object) -> bool:
 
 def _zone_in(fields: Mapping[Any, Any]) -> tzinfo | None:
     """The zone of an object's wall times, if it names just one."""
-    named = (
-        value for key, value in fields.items() if isinstance(value, str) and is_named("zone", words_of(str(key))[-1:])
-    )
+    named = (value for key, value in fields.items() if isinstance(value, str) and is_a_zone_key(str(key)))
     found = set(map(zones.zone_named, named))
     return zones.load_zone(name) if len(found) == 1 and (name := found.pop()) else None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from timereader import parts as p
+from timereader._core import tree
 from timereader._read.grammar.tokens import Tokens
 from timereader._read.parse.chart import Item
 
@@ -15,6 +16,10 @@ class Found:
     stop: int
     part: p.Part
     item: Item | None = None
+
+    @property
+    def needs_a_zone(self) -> bool:
+        return tree.holds(self.part, p.Clock) and not tree.holds(self.part, (p.Zoned, p.Unclear))
 
     def widened(self, first: int, stop: int, reason: p.Unclear, tokens: Tokens) -> "Found":
         """An unclear mention over more tokens, which tells the words that were read from those that were not."""

@@ -59,20 +59,16 @@ def in_titled_zones(found: list[Found], titles: list[Title], context: Context) -
         if title := beside.get(index):
             first, stop = min(mention.first, title.first), max(mention.stop, title.stop)
             mention = Found(first, stop, p.Zoned(mention.part, title.zones))
-        elif stray and _needs_a_zone(mention):
+        elif stray and mention.needs_a_zone:
             mention = Found(mention.first, mention.stop, p.Zoned(mention.part, stray[0], stated=False), mention.item)
         zoned.append(mention)
     return zoned
 
 
-def _needs_a_zone(mention: Found) -> bool:
-    return tree.holds(mention.part, p.Clock) and not tree.holds(mention.part, (p.Zoned, p.Unclear))
-
-
 def _is_beside(mention: Found, title: Title, context: Context) -> bool:
     is_after = mention.stop <= title.first
     between = context.tokens.words[slice(mention.stop, title.first) if is_after else slice(title.stop, mention.first)]
-    if len(between) > _MOST_BETWEEN or not _needs_a_zone(mention):
+    if len(between) > _MOST_BETWEEN or not mention.needs_a_zone:
         return False
     return all(word in "()," or not _LINKING.isdisjoint(context.language.vocabulary.of_word(word)) for word in between)
 

@@ -77,7 +77,7 @@ def _zone_around(index: int, taken: set[int], context: Context) -> str | None:
 
 def _doubting(mention: Found, zones: str, unknown: dict[int, int], context: Context) -> Found:
     part, quote = mention.part, context.tokens.quote
-    if not tree.holds(part, p.Clock) or tree.holds(part, (p.Zoned, p.Unclear)):
+    if not mention.needs_a_zone:
         return mention
     if stop := unknown.get(mention.stop):
         return Found(

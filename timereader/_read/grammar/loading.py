@@ -25,6 +25,10 @@ def languages() -> frozenset[str]:
     return frozenset(path.parent.name for path in data_folder("locales").glob("*/language.toml"))
 
 
+def with_a_grammar(locales: tuple[Locale, ...]) -> tuple[Locale, ...]:
+    return tuple(each for each in locales if each.language in languages())
+
+
 @lru_cache(maxsize=512)
 def _region_folder(locale: Locale) -> str | None:
     is_there = locale.region and (data_folder("locales") / locale.language / locale.region).is_dir()

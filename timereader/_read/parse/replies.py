@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from timereader._core.limits import MAX_PHRASE_TOKENS
 from timereader._core.locale import Locale
-from timereader._read.grammar.loading import languages, load_language
+from timereader._read.grammar.loading import load_language, with_a_grammar
 from timereader._read.parse.chart import TooTangled, every_reading
 from timereader._read.parse.context import Context
 from timereader._read.parse.cover import widest_cover
@@ -30,7 +30,7 @@ class Heard(NamedTuple):
 
 def hear(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...], wanted: frozenset[str]) -> Heard:
     """What the reply says, in the language that leaves least of it unheard. Failing all, English is tried."""
-    attempts = [_hear_in(reply, locale, names, wanted) for locale in locales if locale.language in languages()]
+    attempts = [_hear_in(reply, locale, names, wanted) for locale in with_a_grammar(locales)]
     attempts = [heard for heard in attempts if heard.stretches] or [_hear_in(reply, Locale("en"), names, wanted)]
     return min(attempts, key=lambda heard: len("".join(heard.unheard)))
 
