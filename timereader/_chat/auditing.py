@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from timereader._chat.history import Event
 from timereader._chat.local_notes import with_results_as_returned
 from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._chat.steps import Steps
 from timereader._chat.turns import past_call, replayed
-from timereader._gate.decision import Decision
-from timereader._gate.verdicts import Dispute
+from timereader._formats.history import Event
+from timereader._gate.decision import Decision, Dispute
 from timereader._gate.wording import HELD_OPENING
-from timereader._ledger.entries import Entry
+from timereader._ledger.entries import shown
 from timereader._proof.findings import Finding
 from timereader._schema.tool import Tool
 
@@ -60,7 +59,7 @@ def audited(
 
 def _whole(decision: Decision, state: State) -> Dispute:
     """Where no one time is at issue: all the arguments, and the person's latest times."""
-    own: list[Entry] = [each for each in state.ledger.entries if each.vouched is not None and not each.has_ended]
+    own = [each for each in map(shown, state.ledger.entries) if each.status in ("said", "accepted", "used")]
     why = (decision.message or "").removeprefix(f"{HELD_OPENING}: ")
     sent: dict[str, Any] = decision.proposed
     return Dispute(sent, "is one reading of an open question" if decision.ask else why, tuple(own[-_MAX_SAID:]))

@@ -16,9 +16,9 @@ from timereader._chat.messages import referents
 from timereader._chat.settings import Settings
 from timereader._chat.state import Insisted, Message, State
 from timereader._core.turn import Clock, Turn
-from timereader._gate.decision import Decision
+from timereader._gate.decision import Decision, Dispute
 from timereader._gate.gate import rule
-from timereader._gate.verdicts import Dispute, Insistence
+from timereader._gate.verdicts import Insistence
 from timereader._gate.view import Ruling, View, plain_words
 from timereader._gate.wording import HELD_OPENING, quoted
 from timereader._guard.clock import read_now, turn_clock

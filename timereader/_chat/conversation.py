@@ -7,7 +7,6 @@ from timereader._ask.catalog import Messages
 from timereader._chat import saving
 from timereader._chat.answering import answered
 from timereader._chat.evaluation import evaluate
-from timereader._chat.history import events_of
 from timereader._chat.local_notes import as_returned, with_results_as_returned
 from timereader._chat.lone import Instant, moment_of
 from timereader._chat.messages import with_message
@@ -18,6 +17,7 @@ from timereader._chat.turns import heard, replayed
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.turn import Turn, Window
+from timereader._formats.history import events_of
 from timereader._guard.clock import read_now, ui_window
 from timereader._ledger.entries import Time, shown
 from timereader._proof.findings import Finding

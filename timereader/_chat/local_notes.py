@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from timereader._chat.history import Event
 from timereader._core.stamps import WEEKDAYS
+from timereader._formats.history import Event
 
 USER_TIME, WEEKDAY = "user_time", "weekday"
 _VALUE = rf"(?:{'|'.join(WEEKDAYS)})(?: \d{{4}}-\d\d-\d\d(?: \d\d:\d\d [\w:+-]{{2,9}})?)?"

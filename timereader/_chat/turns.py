@@ -6,7 +6,6 @@ from datetime import datetime
 
 from timereader._chat.checking import Checked, checked
 from timereader._chat.evaluation import empty_turn, evaluate
-from timereader._chat.history import Event, result_of, text_of
 from timereader._chat.observing import hear_model, hear_person, hear_tool
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
@@ -14,6 +13,7 @@ from timereader._chat.steps import Steps
 from timereader._core.limits import MAX_TEXT, check_text
 from timereader._core.stamps import stamped_time
 from timereader._core.turn import Turn, Window
+from timereader._formats.history import Event, result_of, text_of
 from timereader._gate.wording import HELD_OPENING
 from timereader._guard.clock import app_zone, read_now, turn_clock
 from timereader._ledger import updates

@@ -8,12 +8,12 @@ from typing import Any
 import click
 
 from timereader._chat.auditing import Audited, Proofread
-from timereader._chat.history import Event
 from timereader._cli.logs import Logged
 from timereader._cli.progress import counted
 from timereader._core.turn import Value
+from timereader._formats.history import Event
 from timereader._gate.wording import is_moment, quoted, sent_text, value_text
-from timereader._ledger.entries import Entry, shown
+from timereader._ledger.entries import Time
 from timereader._proof.findings import Finding
 from timereader._schema.fields import general
 
@@ -138,7 +138,7 @@ def _held(number: int, line: Logged, audited: Audited) -> dict[str, Any]:
     assert dispute
     return _place(number, line, call) | {
         "call_id": call.call_id, "tool": decision.tool, "action": decision.action, "code": decision.code,
-        "said": [shown(each).model_dump() for each in dispute.said], "sent": dispute.sent, "why": dispute.why,
+        "said": [each.model_dump() for each in dispute.said], "sent": dispute.sent, "why": dispute.why,
         "question": decision.ask and decision.ask.question, "unchecked": decision.unchecked,
     }  # fmt: skip
 
@@ -155,12 +155,12 @@ def _held_text(number: int, line: Logged, audited: Audited) -> str:
     return _block(heading, rows)
 
 
-def _label(entry: Entry) -> str:
+def _label(entry: Time) -> str:
     return "accepted" if entry.status == "accepted" else _SPEAKERS[entry.speaker]
 
 
-def _meaning(entry: Entry) -> str:
-    readings = [_value_text(each, "day" in entry.live_facets) for each in entry.values[:2]]
+def _meaning(entry: Time) -> str:
+    readings = [_value_text(each, "day" in entry.says) for each in entry.candidates[:2]]
     return f" = {' or '.join(readings)}" if readings else ""
 
 

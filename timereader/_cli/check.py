@@ -9,11 +9,11 @@ import click
 
 from timereader._chat import calls, conversation
 from timereader._chat.auditing import audited
-from timereader._chat.history import Event, events_of
 from timereader._cli import exact_json
 from timereader._cli.json_lines import MAX_LINE
 from timereader._cli.logs import logged, tool_of
 from timereader._cli.options import log_options
+from timereader._formats.history import Event, events_of
 from timereader._guard.clock import read_now
 from timereader._schema.tool import Tool
 

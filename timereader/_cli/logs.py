@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from timereader._chat.history import TIME_KEYS, Event, events_of, send_time
+from timereader._formats.history import TIME_KEYS, Event, events_of, send_time
 from timereader._schema.tool import Tool
 
 _ID_KEYS = ("conversation_id", "session_id", "sessionId", "thread_id", "chat_id")

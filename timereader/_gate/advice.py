@@ -4,10 +4,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from timereader._core import zones
+from timereader._gate.decision import Dispute
 from timereader._gate.grounds import Grounds
-from timereader._gate.verdicts import Dispute, Verdict
+from timereader._gate.verdicts import Verdict
 from timereader._gate.wording import quoted, sent_text, value_text
-from timereader._ledger.entries import Entry, Facet
+from timereader._ledger.entries import Entry, Facet, Time, shown
 from timereader._ledger.responses import edges
 from timereader._schema.sent import Point, Sent
 
@@ -17,7 +18,7 @@ _SPEAKERS = {"user": "the person said", "assistant": "you offered", "tool": "a t
 
 def dispute_of(sent: Sent, verdict: Verdict) -> Dispute:
     said = sorted(verdict.against, key=lambda each: (-each.rank, each.id))
-    return Dispute(sent.arguments, verdict.why or "contradicts what was said", tuple(said[:_MAX_LISTED]))
+    return Dispute(sent.arguments, verdict.why or "contradicts what was said", tuple(map(shown, said[:_MAX_LISTED])))
 
 
 def conflict_text(sent: Sent, verdict: Verdict, grounds: Grounds, advice: dict[str, Any] | None = None) -> str:
@@ -32,12 +33,12 @@ def conflict_text(sent: Sent, verdict: Verdict, grounds: Grounds, advice: dict[s
     ])  # fmt: skip
 
 
-def entry_text(entry: Entry) -> str:
+def entry_text(entry: Time) -> str:
     meanings = [
         value.start.strftime("%H:%M") + (value.end.strftime(" to %H:%M") if value.end and value.kind == "span" else "")
-        if entry.live_facets == ("clock",) and value.start
+        if entry.says == ("clock",) and value.start
         else value_text(value)
-        for value in entry.values[:2]
+        for value in entry.candidates[:2]
     ]
     speaker = "the person accepted" if entry.status == "accepted" else _SPEAKERS[entry.speaker]
     return f"{speaker} {quoted(entry.quote) if entry.quote else 'by a control'} ({' or '.join(meanings)})"

@@ -1,9 +1,10 @@
 """The public record of one decision."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from timereader._core.turn import Ask, Record, Turn, Value
+from timereader._ledger.entries import Time
 
 Source = Literal["message", "control", "earlier", "offer", "model"]
 Change = Literal["kept", "filled", "replaced", "allowed"]
@@ -35,9 +36,20 @@ class Decision(Record):
     arguments: dict[str, Any] | None = None
     ask: Ask | None = None
     code: str | None = None
+    rule: str | None = None
+    certainty: Literal["sure", "doubt"] | None = None
     message: str | None = None
     times: tuple[SentTime, ...] = ()
     now: datetime
     turn: Turn | None = None
     unchecked: tuple[str, ...] = ()
     would: "Decision | None" = None
+
+
+class Dispute(NamedTuple):
+    """A held call, for people: the arguments at issue, what is wrong with them, and the times that say so."""
+
+    sent: dict[str, Any]
+    why: str
+    said: tuple[Time, ...]
+    sent_values: tuple[Value, ...] = ()

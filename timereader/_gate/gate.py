@@ -8,7 +8,7 @@ from typing import Any
 from timereader._core import zones
 from timereader._core.lengths import bounds_of
 from timereader._gate.advice import conflict_text, dispute_of
-from timereader._gate.decision import SentTime
+from timereader._gate.decision import Dispute, SentTime
 from timereader._gate.declared.call import Call, Unsettled
 from timereader._gate.declared.forms import Declared
 from timereader._gate.facts import SLACK, Facts
@@ -16,9 +16,10 @@ from timereader._gate.grounds import Grounds
 from timereader._gate.judging import Judging, as_declared, digest
 from timereader._gate.records import record_of
 from timereader._gate.standing import standing
-from timereader._gate.verdicts import Conflict, Dispute, Open, Refuse, Verdict
+from timereader._gate.verdicts import Conflict, Open, Refuse, Verdict
 from timereader._gate.view import Ruling, View
 from timereader._gate.wording import quoted
+from timereader._ledger.entries import shown
 from timereader._schema.fields import general
 from timereader._schema.finding import find_times
 from timereader._schema.forms import Recurrence
@@ -95,7 +96,7 @@ def _decide(call: Call, declared: Declared, ruling: Ruling) -> None:
     declared.judge()
     for sent, verdict in judged:
         if verdict.finding == "open":
-            ruling.dispute = Dispute(sent.arguments, "is one reading of an open question", verdict.against[:1])
+            ruling.dispute = Dispute(sent.arguments, "is one reading of an open question", (shown(verdict.against[0]),))
             raise Open(verdict.against[0])
     for sent, verdict in judged:
         _check_facts(call, judging, sent)

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from hashlib import sha256
 
 from timereader._core import zones
+from timereader._core.digests import digest
 from timereader._core.turn import Kind, Value, new_value
 from timereader._core.written import Written
 from timereader._gate.grounds import Grounds
@@ -19,10 +19,6 @@ from timereader._ledger.entries import Facet
 from timereader._schema.sent import Length, Point, Rule, Sent, Window
 
 _DAY, _MINUTE = timedelta(days=1), timedelta(minutes=1)
-
-
-def digest(*things: object) -> str:
-    return sha256(ascii(things).encode()).hexdigest()[:12]
 
 
 @dataclass

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from timereader._core.turn import Value
+from timereader._gate.decision import Dispute
 from timereader._ledger.entries import Entry, Facet, Shape
 
 Finding = Literal["grounded", "unchecked", "open", "conflict"]
@@ -24,14 +25,6 @@ class Insistence(NamedTuple):
 
 class Refuse(Exception):
     """The call must not run. The arguments are a stable code and a sentence for the model."""
-
-
-class Dispute(NamedTuple):
-    """A held call, for people: the arguments at issue, what is wrong with them, and the times that say so."""
-
-    sent: dict[str, Any]
-    why: str
-    said: tuple[Entry, ...]
 
 
 class Conflict(Exception):

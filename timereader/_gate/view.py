@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from timereader._core.turn import Clock, Value
-from timereader._gate.decision import SentTime
-from timereader._gate.verdicts import Dispute, Ground, Insistence
+from timereader._gate.decision import Dispute, SentTime
+from timereader._gate.verdicts import Ground, Insistence
 from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Ledger
 from timereader._read.port import Reading

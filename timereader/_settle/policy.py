@@ -38,6 +38,8 @@ class Policy(Conventions):
     confirm: Literal["never", "model", "always"]
     zone: Literal["first", "when_needed"]
     agreed: Literal["run", "ask"]
+    doubt: Literal["recheck", "ask", "run"]
+    unchecked: Literal["run", "ask"]
 
     def __init__(self, **fields: Any) -> None:
         try:

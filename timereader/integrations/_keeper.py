@@ -14,7 +14,6 @@ from timereader._ask.catalog import Messages
 from timereader._chat.calls import check
 from timereader._chat.conversation import Conversation, WindowInput, inside
 from timereader._chat.evaluation import zone_of
-from timereader._chat.history import Event
 from timereader._chat.local_notes import with_results_as_returned
 from timereader._chat.observing import reply_to_a_pause
 from timereader._chat.proofreading import proofread
@@ -24,6 +23,7 @@ from timereader._chat.turns import heard, replayed
 from timereader._core.errors import refuse_unknown
 from timereader._core.stamps import stamped_time
 from timereader._core.turn import Turn
+from timereader._formats.history import Event
 from timereader._gate import wording
 from timereader._gate.decision import Decision
 from timereader._guard.clock import app_zone, read_now, ui_window

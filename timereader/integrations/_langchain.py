@@ -14,9 +14,9 @@ from langgraph.types import Command, interrupt
 from pydantic import BaseModel
 
 from timereader._chat.conversation import Conversation, advance, advance_async
-from timereader._chat.history import Event, result_of
 from timereader._core.limits import check_text
 from timereader._core.turn import Ask
+from timereader._formats.history import Event, result_of
 from timereader._gate.decision import Decision
 from timereader._schema.formats import NaiveTimes
 from timereader._schema.tool import Tool

@@ -7,8 +7,8 @@ from agents import RunState
 from agents.result import RunResult, RunResultStreaming
 
 from timereader._chat.conversation import Conversation, advance_async
-from timereader._chat.history import Event, events_of
-from timereader._gate.judging import digest
+from timereader._core.digests import digest
+from timereader._formats.history import Event, events_of
 from timereader._gate.wording import without_notes
 from timereader.integrations._keeper import KEY, Keeper, enclosing_chat
 

@@ -28,9 +28,9 @@ from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.toolsets import AbstractToolset, FunctionToolset, ToolsetTool, WrapperToolset
 
 from timereader._chat.conversation import Conversation, advance_async
-from timereader._chat.history import Event
 from timereader._core.limits import check_text
 from timereader._core.turn import Ask
+from timereader._formats.history import Event
 from timereader._gate.decision import Decision
 from timereader._gate.wording import without_notes
 from timereader._schema.formats import exact_schema

@@ -1,0 +1,1 @@
+"""Histories and logs, in each shape that we read, to one neutral list of events."""
