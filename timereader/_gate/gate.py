@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from timereader._core import zones
+from timereader._core.digests import digest
 from timereader._core.lengths import bounds_of
 from timereader._gate.advice import conflict_text, dispute_of
 from timereader._gate.decision import Dispute, SentTime
@@ -13,7 +14,7 @@ from timereader._gate.declared.call import Call, Unsettled
 from timereader._gate.declared.forms import Declared
 from timereader._gate.facts import SLACK, Facts
 from timereader._gate.grounds import Grounds
-from timereader._gate.judging import Judging, as_declared, digest
+from timereader._gate.judging import Judging, as_declared
 from timereader._gate.records import record_of
 from timereader._gate.standing import standing
 from timereader._gate.verdicts import Conflict, Open, Refuse, Verdict
