@@ -13,7 +13,11 @@ from timereader._settle.outcome import Outcome, Said
 from timereader._settle.removal import branches
 
 _OFFERED_WHOLE = 4
+# A week's days. A longer list is slower to read than the day is to say.
+_MAX_CHOICES = 7
 _MAX_QUOTE = 120
+# Unicode's Bidi_Control characters. One in a quote could reorder the question around it.
+_DIRECTION_CONTROLS = dict.fromkeys((0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)))
 _FIRST_EVENING_HOUR = 5
 
 
@@ -26,7 +30,7 @@ class Question(NamedTuple):
 
 def shown(words: str) -> str:
     """A person's words, on one line and short enough to quote."""
-    line = " ".join(words.split())
+    line = " ".join(words.translate(_DIRECTION_CONTROLS).split())
     return line if len(line) <= _MAX_QUOTE else line[: _MAX_QUOTE - 1] + "…"
 
 
@@ -65,8 +69,8 @@ def time_question(index: int, said: Said, outcome: Outcome, zone: str, voice: Vo
     )
     if outcome.reason:
         about, code = "unreadable", _unreadable_code(said, outcome.reason, values, voice)
-        if len(found) > _OFFERED_WHOLE:
-            groups, texts = [], []
+        # What was understood is a fragment, and no choice.
+        groups, texts = [], []
     elif len(found) == 1:
         about = outcome.doubt or "confirm"
         code = "ask.reference.none" if about == "reference" else "ask.confirm"
@@ -84,6 +88,8 @@ def time_question(index: int, said: Said, outcome: Outcome, zone: str, voice: Vo
         if fork[0] == "meaning" and _differ_in_the_day_alone(found):
             fork = ("day", "")
         about, code = fork[0], _code(fork, forks.get(fork, []))
+    if len(groups) > _MAX_CHOICES:
+        groups, texts = [], []
     ask = Ask(about=about, code=code, question=voice.say(code, 1, **values), choices=_choices(texts), mention=index)
     return Question(ask, groups)
 

@@ -35,6 +35,8 @@ def judge_time(
     if kept is None:
         if heard.meanings("reply_time") or not {"cancel", "yes", "no", "not"} & set(words):
             return None
+        if outcome.reason and "yes" in words:
+            raise Refused("not_understood")  # nothing was offered: the part that was read is a fragment
         return Taken(_keeping(said, _verdict(heard, found), is_sure=True))
     orders = {each.picks.get(("date_order", "")) for each in kept}
     is_sure = not heard.unheard and not _ends_in_no(heard)

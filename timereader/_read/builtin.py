@@ -18,6 +18,7 @@ from timereader._read.grammar.loading import load_language
 from timereader._read.parse.chart import Item, TooTangled, parse
 from timereader._read.parse.context import Context
 from timereader._read.parse.cover import widest_cover
+from timereader._read.parse.direction import direction
 from timereader._read.parse.islands import islands
 from timereader._read.parse.lists import split_list
 from timereader._read.port import FollowUp, Reading
@@ -121,4 +122,4 @@ def _reading(mention: Found, context: Context, is_listed: bool = False) -> Readi
     if context.has_cue("follow_up", sentence) and tree.size(mention.part) <= 1:
         follows_up = "change" if context.has_cue("change", sentence) else "suggestion"
     quote = context.tokens.text[start:end]
-    return Reading(quote, start, mention.part, context.tense(sentence), follows_up, is_listed)
+    return Reading(quote, start, mention.part, direction(context, mention.first, mention.stop), follows_up, is_listed)

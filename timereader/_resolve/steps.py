@@ -107,4 +107,7 @@ def _this(past: Candidate, future: Candidate, low: datetime, scene: Scene, about
         return [future]
     if has_passed and scene.tense == "past":
         return [past]
+    if has_passed and about == "year" and scene.tense == "future":
+        # "This September", said in November of a plan: the words and the verb disagree.
+        future, past = (turn.picked("against_tense", "", "") for turn in (future, past))
     return [future.picked(about, subject, "future"), past.picked(about, subject, "past")]

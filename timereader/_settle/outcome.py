@@ -149,12 +149,6 @@ def _is_against_direction(said: Said, found: list[Candidate], policy: Policy, sc
     """Whether a weekday has sent a plan into the past: "Friday the 15th", when last month's was one."""
     end, part = found[0].end, said.reading.parts
     looks_ahead = scene.tense == "future" or (policy.which_one == "next" and scene.tense is None)
-    if (
-        not looks_ahead
-        or end is None
-        or end.date() >= scene.today
-        or said.kept
-        or policy.which_one in ("latest", "tense")
-    ):
+    if not looks_ahead or end is None or end.date() >= scene.today or said.kept or policy.which_one == "tense":
         return False
     return isinstance(part, p.Within) and (tree.cycle(part) or 0) > 7 and tree.holds(part, p.Weekday)

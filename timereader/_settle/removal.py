@@ -26,6 +26,7 @@ _KEPT = {
     "nearest": ("nearest",), "calendar": ("calendar", "own"), "wall_clock": ("wall_clock",), "date": ("date",),
     "later_or_first": ("later", "first"), "end": ("end",), "own": ("own",), "there": ("there",),
 }  # fmt: skip
+_RULE_OF_TENSE = {"past": "latest", "future": "next"}
 _UNLIKELY = frozenset({"past", "beyond", "letters", "earlier", "second", "start", "weekday", "both", "there"})
 
 
@@ -95,6 +96,9 @@ def _decide(fork: Fork, found: list[Candidate], policy: Policy, scene: Scene) ->
     if about in ("year", "which_one", "day"):
         if rule == "ask" and ("deadline", "") in found[0].picks:
             rule = "next"
+        is_disputed = ("against_tense", "") in found[0].picks
+        if scene.tense and rule not in ("tense", "current", _RULE_OF_TENSE[scene.tense]) and not is_disputed:
+            return _by_tense(fork, rule, found, scene)
         return _by_direction(fork, rule, found, scene)
     if rule == "ask":
         return rule, found
@@ -142,6 +146,19 @@ def _anchor(candidate: Candidate, otherwise: datetime) -> datetime:
     return candidate.start or candidate.end or otherwise
 
 
+def _by_tense(fork: Fork, rule: str, found: list[Candidate], scene: Scene) -> tuple[str, list[Candidate]]:
+    """The sentence's direction, where the policy has none or the other one."""
+    opposite = "past" if scene.tense == "future" else "future"
+    ruled_out = [candidate for candidate in found if candidate.picks.get(fork) == opposite]
+    near = timedelta(days=defaults()["too_near_to_overrule_days"])
+    if fork[0] == "year" and any(_distance(candidate, scene.now) <= near for candidate in ruled_out):
+        return "ask", found
+    if rule == "ask" and fork[0] == "which_one" and any(candidate.picks.get(fork) == "today" for candidate in found):
+        # "Book Wednesday", said on a Wednesday, may still be today or a week away.
+        return "tense", [candidate for candidate in found if candidate not in ruled_out]
+    return _by_direction(fork, "tense", found, scene)
+
+
 def _by_direction(fork: Fork, rule: str, found: list[Candidate], scene: Scene) -> tuple[str, list[Candidate]]:
     """Chooses between past and future, once for each way to read the rest."""
     readings = list(map(_reading_of, found))
@@ -167,10 +184,9 @@ def _direction(about: str, rule: str, row: dict[str, Candidate], scene: Scene) -
     if not row.keys() <= {"past", "today", "future"}:
         return None
     if about == "day" and "today" in row:
-        looks_back = rule == "latest" or (scene.tense == "past" and rule != "next")
-        return "today" if not looks_back else None if rule == "ask" else "past"
+        return "past" if rule == "latest" or scene.tense == "past" else "today"
     if rule == "tense":
-        rule = {"past": "latest", "future": "next"}.get(scene.tense or "", "nearest")
+        rule = _RULE_OF_TENSE.get(scene.tense or "", "nearest")
     match rule:
         case "next":
             return "future" if "future" in row else "today" if "today" in row else "past"

@@ -38,7 +38,9 @@ class Language:
         self.is_verb_last: bool = settings.get("verb_last", False)
         cues = dict(settings.get("cues", {}))
         if "past" in cues or "future" in cues:
-            cues["tense"] = f"(?P<future>{cues.pop('future', '(?!)')})|(?P<past>{cues.pop('past', '(?!)')})"
+            plan, future, past = (cues.pop(name, "(?!)") for name in ("plan", "future", "past"))
+            cues["tense"] = f"(?P<future>{future})|(?P<past>{past})"
+            cues["direction"] = f"(?P<plan>{plan})|(?P<future>{future})|(?P<past>{cues.pop('sure_past', past)})"
         if follow_ups := [cues[name] for name in ("change", "suggestion") if name in cues]:
             cues["follow_up"] = _any_of(follow_ups)
         self.cues = Patterns(cues)

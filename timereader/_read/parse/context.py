@@ -94,6 +94,11 @@ class Context:
         before = SENTENCE_BREAK.split(folded[max(start - _CUE_REACH, 0) : start])[-1]
         return before, SENTENCE_BREAK.split(folded[end : end + _CUE_REACH], 1)[0]
 
+    def sentence_span(self, first: int, stop: int) -> tuple[int, int]:
+        """Where that sentence starts and ends in the folded text."""
+        before, after = self.sentence(first, stop)
+        return self.tokens.starts[first] - len(before), self.tokens.end(stop - 1) + len(after)
+
     def has_cue(self, name: str, sentence: tuple[str, str]) -> bool:
         if name in ("past", "future"):
             return self.tense(sentence) == name
