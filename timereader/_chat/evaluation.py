@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from timereader._ask.questions import Question, insisted_question, time_question, zone_question
+from timereader._ask.insisting import insisted_question
+from timereader._ask.questions import Question, time_question, zone_question
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
 from timereader._core.turn import (
@@ -61,7 +62,7 @@ def _evaluated(settings: Settings, state: State, message: Message) -> Evaluation
     evaluation = _of_its_words(settings, state, message)
     if message.insisted is None:
         return evaluation
-    question = insisted_question(message.insisted.label, settings.voice)
+    question = insisted_question(message.insisted.code, message.insisted.label, settings.voice)
     return Evaluation(_turn(settings, message, evaluation.turn.mentions, question), evaluation.outcomes, question)
 
 

@@ -1,17 +1,21 @@
 """Taking a new message of the person's into a conversation's state."""
 
 from dataclasses import replace
+from datetime import time, timedelta
 
 from timereader._chat.evaluation import ears_of, evaluate
 from timereader._chat.lone import own_readings
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
 from timereader._chat.steps import Steps
-from timereader._core.turn import Turn, Value, Window
+from timereader._core import zones
+from timereader._core.turn import Clock, Turn, Value, Window
+from timereader._ledger import person
+from timereader._ledger.acts import after
 from timereader._ledger.bare_replies import bare_reading
 from timereader._ledger.ears import Moment
-from timereader._ledger.person import Hearing
-from timereader._ledger.results import hear_result
+from timereader._ledger.message import PersonMessage
+from timereader._ledger.results import result_acts
 
 _MAX_REMEMBERED = 4
 
@@ -25,16 +29,26 @@ def with_message(
     if is_observed and not readings:
         readings = bare_reading(text, state.ledger, ears)
     if window:
-        edges = [edge.astimezone(clock.now.tzinfo) for edge in (window.start, window.end) if edge]
-        is_days = not any(edge.hour or edge.minute or edge.second for edge in edges)
-        earlier = (Value(kind="span", start=window.start, end=window.end, grain="day" if is_days else "minute"),)
-    hearing = Hearing(state.ledger, ears, moment, text, readings, is_observed)
-    message = Message(clock, hearing.linked(earlier), earlier, window)
+        earlier = (_window_value(window, clock),)
+    spoken = PersonMessage(state.ledger, ears, moment, text, readings)
+    mentions = person.tied(spoken, earlier, is_observed)
+    message = Message(clock, mentions.said, earlier, window)
     turn, outcomes, _ = evaluate(settings, state, message)
-    ledger, message.entry_ids = hearing.heard(message.said, outcomes, earlier[0] if window else None)
+    ledger, message.entry_ids = person.heard(spoken, mentions, outcomes, earlier[0] if window else None)
     if pasted:
-        ledger = hear_result(ledger, ears, moment, pasted, "user")
+        ledger = after(ledger, result_acts(ledger, ears, moment, pasted, "user"))
     return replace(state, settled=referents(turn, message) or earlier, message=message, ledger=ledger), turn
+
+
+def _window_value(window: Window, clock: Clock) -> Value:
+    """On the person's clock if that is known, and else at the offset that the UI gave."""
+    first = window.start or window.end
+    assert first
+    zone = clock.zone or zones.offset_name(first.utcoffset() or timedelta())
+    zone = zone if zones.is_zone(zone) else "UTC"
+    start, end = (edge and zones.spell(edge, zones.load_zone(zone)) for edge in (window.start, window.end))
+    is_days = all(edge.time() == time() for edge in (start, end) if edge)
+    return Value(kind="span", start=start, end=end, grain="day" if is_days else "minute", zone=zone)
 
 
 def referents(turn: Turn, message: Message) -> tuple[Value, ...]:

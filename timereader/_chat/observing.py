@@ -1,7 +1,6 @@
 """Hearing any turn. For the person's, deciding whether it answers the open question or is a new message."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,24 +11,22 @@ from timereader._chat.messages import with_message
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._chat.steps import Steps
-from timereader._core.names import words_of
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Ask, Turn, Window
-from timereader._gate.wording import HELD_OPENING, without_notes
+from timereader._gate.wording import held_as, without_notes
 from timereader._guard.clock import read_now
-from timereader._ledger import updates
-from timereader._ledger.assistant import hear_assistant
+from timereader._ledger import acts, updates
+from timereader._ledger.assistant import assistant_acts
 from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Moment
-from timereader._ledger.responses import offers_of
-from timereader._ledger.results import hear_result
+from timereader._ledger.failures import is_failure
+from timereader._ledger.results import result_acts
 
 _CLAUSES = re.compile(r"(?<=[,;!?。，、！？،؛؟।])|(?<=\.)\s|\n")
 _FREE = ("free", "your_choice")
 _SHORT_REPLY = 3
 _MAX_CLAUSES = 4
 _LONGEST_ANSWER = 300
-_FAILURE_REACH = 60
 # These say what is wrong with an attempt to answer, so the question is put again.
 _ATTEMPTS = ("no_such_choice", "still_open", "no_such_date", "no_such_time", "end_before_start", "skipped_time")
 
@@ -103,7 +100,7 @@ def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> S
     text = blank_stamps(text)
     if not text.strip():
         return state
-    ledger = hear_assistant(state.ledger, ears_of(settings, state), moment, text)
+    ledger = acts.after(state.ledger, assistant_acts(state.ledger, ears_of(settings, state), moment, text))
     message = state.message
     if message and message.put == "fresh" and (ask := evaluate(settings, state, message).turn.ask):
         is_relayed = ask.question in text or (
@@ -111,27 +108,16 @@ def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> S
         )
         message = replace(message, put="asked" if is_relayed else "passed_over")
     # "That day" and "an hour later" now mean the offer, if there is just one.
-    dated = {each.values[0] for each in offers_of(ledger) if "day" in each.facets and len(each.values) == 1}
+    dated = {each.values[0] for each in ledger.offers if "day" in each.facets and len(each.values) == 1}
     timed = {each for each in dated if each.grain != "day"} or dated
     is_one = len(timed) == 1 and len({each.start and each.start.date() for each in dated}) == 1 and moment.clock.zone
     return replace(state, ledger=ledger, message=message, settled=tuple(timed) if is_one else state.settled)
 
 
 def hear_tool(settings: Settings, state: State, content: object, moment: Moment, tool: str | None) -> State:
-    ledger = replace(state.ledger, looked=state.ledger.looking)
-    if isinstance(content, str):
-        content = without_notes(content)
-        if content.lstrip().startswith(HELD_OPENING):
-            return state
-    if _is_failure(settings, content):
-        ledger = updates.failed(ledger, tool)
-    return replace(state, ledger=hear_result(ledger, ears_of(settings, state), moment, content))
-
-
-def _is_failure(settings: Settings, content: object) -> bool:
-    if isinstance(content, Mapping):
-        return any(value and "error" in words_of(str(key)) for key, value in content.items())
-    opening = (
-        re.sub(r'"errors?": ?(?:null|false|\[\])', "", content[:_FAILURE_REACH]) if isinstance(content, str) else ""
-    )
-    return "failure" in Cued(opening, settings.locales).cues or "error" in opening.lower()
+    if held_as(content):
+        return state
+    content = without_notes(content) if isinstance(content, str) else content
+    ears = ears_of(settings, state)
+    ledger = acts.apply(state.ledger, acts.Fail(tool)) if is_failure(content, ears.locales) else state.ledger
+    return replace(state, ledger=acts.after(ledger, result_acts(ledger, ears, moment, content)))

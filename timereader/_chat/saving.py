@@ -1,31 +1,34 @@
 """Saved conversations: versioned JSON text."""
 
 import json
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
 from typing import Any, ClassVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from timereader._chat.evaluation import ears_of, evaluate
+from timereader._chat import migrations
+from timereader._chat.evaluation import evaluate
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.state import State
 from timereader._core.errors import describe
 from timereader._core.instant import parse_instant
+from timereader._core.lengths import ISO_LENGTH
 from timereader._core.limits import MAX_MENTIONS, MAX_SAVED_STATE
-from timereader._core.turn import CLOCK_GRAINS, Value
+from timereader._core.turn import Value
 from timereader._core.zones import is_zone, spellable
-from timereader._ledger.ears import Moment
-from timereader._ledger.entries import Entry, Facet, Ledger
-from timereader._ledger.person import Hearing
+from timereader._ledger.entries import Entry
 from timereader._read.port import parts_fault
 from timereader._read.selection import ReaderChoice
+from timereader._schema.codecs import rrule
 from timereader._settle.policy import Policy
 
 _FORMAT = "timereader.conversation"
-_VERSION = 2
+_VERSION = 3
 _MAX_LINKED_PARTS = 2000
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -68,18 +71,18 @@ def dump(settings: Settings, state: State) -> str:
 def _without_defaults(fields: Any) -> Any:
     """The ledger's fields default to nothing or False, but for a zone's `stated`."""
     if isinstance(fields, dict):
-        kept = (
-            (key, each)
-            for key, each in fields.items()
-            if key == "stated" or not (each is None or each is False or each == ())
-        )
-        return {key: _without_defaults(each) for key, each in kept}
+        kept = {key: _without_defaults(value) for key, value in fields.items()}
+        return {key: value for key, value in kept.items() if key == "stated" or not _is_empty(value)}
     return list(map(_without_defaults, fields)) if isinstance(fields, tuple | list) else fields
+
+
+def _is_empty(value: object) -> bool:
+    return value is None or value is False or value == []
 
 
 def load(text: object, reader: ReaderChoice) -> tuple[Settings, State]:
     try:
-        saved = _adapter().validate_python(_fields(text))
+        saved = _adapter().validate_python(migrations.with_a_current_ledger(_fields(text)))
     except ValidationError as error:
         raise ValueError(f"saved state is damaged: {describe(error)}") from None
     if reader is None and saved.reader is None:
@@ -94,44 +97,21 @@ def load(text: object, reader: ReaderChoice) -> tuple[Settings, State]:
         raise ValueError(f"saved state is damaged: {error}") from None
     if reader is not None:
         settings = make_settings(saved.zone, saved.locale, policy, reader, saved.messages)
-    return settings, saved.state if saved.version == _VERSION else _with_a_ledger(settings, saved.state)
+    try:
+        state = migrations.with_a_ledger(settings, saved.state) if saved.version == 1 else saved.state
+        if state.message:
+            evaluate(settings, state, state.message)
+    except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError) as error:
+        raise ValueError(f"saved state is damaged: its latest message cannot be read again ({error!r:.80})") from None
+    return settings, state
 
 
-def _with_a_ledger(settings: Settings, state: State) -> State:
-    """Version 1 had only the latest message and the times that it may refer to."""
-    message, ears = state.message, ears_of(settings, state)
-    if message is None:
-        return state
-    clock, earlier = message.clock, () if message.window else message.earlier
-    entries = [
-        Entry(
-            number,
-            1,
-            "user",
-            "",
-            clock.now,
-            clock.zone,
-            (value,),
-            _facets(value),
-            "said",
-            1,
-            traits=("loose",) if value.kind == "span" else (),
-        )
-        for number, value in enumerate(earlier)
-    ]
-    ledger = Ledger(tuple(entries), turn=1, next_id=len(entries))
-    said = tuple(each for each in message.said if each.group >= 0)
-    # Its text was not kept, so each mention stands alone, as a reply that takes the place of what came before.
-    readings = [replace(each.reading, start=0) for each in said]
-    hearing = Hearing(ledger, ears, Moment(clock), "", readings)
-    outcomes = evaluate(settings, state, replace(message, limits=None)).outcomes
-    ledger, ids = hearing.heard(said, outcomes, message.earlier[0] if message.window and message.earlier else None)
-    return replace(state, ledger=ledger, message=replace(message, entry_ids=ids))
-
-
-def _facets(value: Value) -> tuple[Facet, ...]:
-    facets: tuple[Facet, ...] = ("day", "clock") if value.grain in CLOCK_GRAINS else ("day",)
-    return (*facets, "repeat") if value.rrule else facets
+def _with_whole_characters(fields: dict[str, Any]) -> dict[str, Any]:
+    """pydantic cannot measure a text with half a surrogate pair, and it measures the words of an unclear part."""
+    for key in ("read", "unread"):
+        if isinstance(fields.get(key), str):
+            fields[key] = _HALF_A_PAIR.sub("\ufffd", fields[key])
+    return fields
 
 
 def _fields(text: object) -> dict[str, Any]:
@@ -140,7 +120,9 @@ def _fields(text: object) -> dict[str, Any]:
     if len(text) > MAX_SAVED_STATE:
         raise ValueError(f"saved state has {len(text):,} characters; the limit is {MAX_SAVED_STATE:,}")
     try:
-        fields = json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
+        fields = json.loads(
+            text.lstrip("\ufeff") if isinstance(text, str) else text, object_hook=_with_whole_characters
+        )
     except (ValueError, RecursionError) as error:
         raise ValueError(f"saved state is damaged: it is not JSON ({error})") from None
     if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
@@ -148,7 +130,7 @@ def _fields(text: object) -> dict[str, Any]:
     version = fields.get("version")
     if isinstance(version, int) and version > _VERSION:
         raise ValueError(f"saved state has version {version}, newer than this release's {_VERSION}; upgrade timereader")
-    if version not in (1, _VERSION):
+    if version not in range(1, _VERSION + 1):
         raise ValueError(f"saved state is damaged: its version is {version!r:.40}")
     return fields
 
@@ -158,13 +140,12 @@ def _check(state: State) -> None:
     message = state.message
     values = [*state.settled, *(message.earlier if message else ())]
     names = [state.answered_zone, *(value.zone for value in values)]
-    instants = [edge for value in values for edge in (value.start, value.end)]
     if any(value.start is None and value.end is None for value in values):
         raise ValueError("an earlier time has neither start nor end")
+    if message and message.insisted and message.insisted.value:
+        values.append(message.insisted.value)
     for entry in state.ledger.entries:
         names += [entry.zone, *(value.zone for value in entry.values)]
-        instants += [edge for value in entry.values for edge in (value.start, value.end)]
-        _check_entry(entry)
     names += state.ledger.places
     if message:
         names += [message.clock.zone, *message.zone_options]
@@ -176,20 +157,38 @@ def _check(state: State) -> None:
                 raise ValueError(f"it holds a reading {fault}")
             if not all(labels for _, _, labels in said.kept):
                 raise ValueError("it holds an answer that leaves nothing possible")
-    if any(instant and instant.tzinfo is None for instant in instants):
-        raise ValueError("a time has no UTC offset")
+        if len(message.entry_ids) > len(message.said):
+            raise ValueError("it holds entries of mentions that it lacks")
     if unknown := [name for name in names if name is not None and not is_zone(name)]:
         raise ValueError(f"unknown zone {unknown[0]!r:.60}")
+    for value in values:
+        _check_value(value)
+    for entry in state.ledger.entries:
+        _check_entry(entry)
 
 
 def _check_entry(entry: Entry) -> None:
     if entry.said and (fault := parts_fault(entry.said.reading.parts, _MAX_LINKED_PARTS)):
         raise ValueError(f"it holds a reading {fault}")
     for value in entry.values:
-        is_timed = value.start or value.end
-        lacks = {"day": not is_timed, "clock": not is_timed, "length": not value.duration, "repeat": not value.rrule}
-        if "unreadable" not in entry.traits and any(lacks[facet] for facet in entry.facets) and not value.duration:
-            raise ValueError("a time in its ledger lacks its value")
+        _check_value(value)
+    is_given = any(shape.gives(facet) for shape in entry.shapes for facet in entry.facets)
+    if entry.values and entry.facets and entry.clarity != "unread" and not is_given:
+        raise ValueError("a time in its ledger lacks its value")
+
+
+def _check_value(value: Value) -> None:
+    edges = [edge for edge in (value.start, value.end) if edge]
+    if value.duration and not ISO_LENGTH.fullmatch(value.duration):
+        raise ValueError(f"{value.duration!r:.40} is no length")
+    if (value.kind == "duration") != bool(value.duration) or (value.kind == "repeat") != bool(value.rrule):
+        raise ValueError(f"a {value.kind} lacks its value")
+    if not (edges or value.duration) or (value.kind in ("point", "repeat") and len(edges) < 2):
+        raise ValueError("a time lacks its start or end")
+    if any(edge.tzinfo is None for edge in edges):
+        raise ValueError("a time has no UTC offset")
+    if value.rrule and not (value.zone and "DTSTART" in value.rrule and rrule.parsed(value.rrule)):
+        raise ValueError("a repeat lacks its rule")
 
 
 def _spelled(time: date) -> str:

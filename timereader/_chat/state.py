@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 
 from pydantic import ConfigDict
 
+from timereader._ask.insisting import InsistedCode
 from timereader._ask.replies import RefusalCode
 from timereader._core.turn import Answer, Clock, Value, Window
 from timereader._ledger.entries import Facet, Ledger
@@ -21,6 +22,7 @@ class Insisted:
     label: str
     value: Value | None = None
     facets: tuple[Facet, ...] = ()
+    code: InsistedCode = "ask.insisted"
 
 
 class _Evaluated:

@@ -1,6 +1,7 @@
 """Giving each turn its clock, and passing it to whoever hears its speaker."""
 
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -8,17 +9,17 @@ from timereader._chat.checking import Checked, checked
 from timereader._chat.evaluation import empty_turn, evaluate
 from timereader._chat.observing import hear_model, hear_person, hear_tool
 from timereader._chat.settings import Settings
-from timereader._chat.state import State
+from timereader._chat.state import Insisted, State
 from timereader._chat.steps import Steps
 from timereader._core.limits import MAX_TEXT, check_text
 from timereader._core.stamps import stamped_time
 from timereader._core.turn import Turn, Window
 from timereader._formats.history import Event, result_of, text_of
-from timereader._gate.wording import HELD_OPENING
+from timereader._gate.decide import call_digest
+from timereader._gate.wording import held_as
 from timereader._guard.clock import app_zone, read_now, turn_clock
-from timereader._ledger import updates
+from timereader._ledger import acts
 from timereader._ledger.ears import Moment
-from timereader._ledger.eviction import with_unheard
 from timereader._schema.tool import Tool
 
 _ROLES = ("user", "assistant", "tool")
@@ -77,31 +78,65 @@ def _plain(content: object) -> object:
     return result_of(content.model_dump(mode="json") if hasattr(content, "model_dump") else content)
 
 
-def past_call(settings: Settings, state: State, call: Event, tool: Tool) -> Checked:
+def past_call(settings: Settings, state: State, call: Event, tool: Tool, log_only: bool = True) -> Checked:
     """A call in a history was made, whatever the gate would have said."""
     arguments = call.content if isinstance(call.content, str | dict) else {}
     now = call.sent or (state.message.clock.now if state.message else None)
     if state.message is None:
         tool = Tool(tool.name, [], schema=tool.schema)  # with nothing said, its times are only unchecked
-    return checked(settings, state, tool, arguments, now, log_only=True)
+    return checked(settings, state, tool, arguments, now, log_only)
 
 
-def replayed(settings: Settings, state: State, events: Sequence[Event], zone: str | None) -> Steps[State]:
-    near = next(filter(None, (each.sent for each in events)), None)
-    results = {each.call_id: each for each in events if each.role == "tool"}
-    for event in events:
+def held_call(settings: Settings, state: State, call: Event, tool: Tool, was_asked: bool) -> State:
+    """A call that the gate held, so that it is known if it is sent again, and so that the next turn may answer."""
+    after, decision, _ = past_call(settings, state, call, tool, log_only=False)
+    digest = call_digest(tool.name, decision.proposed)
+    was_refused = digest in state.ledger.refused
+    # Without its schema the call may seem right now.
+    state = state if decision.action == "run" else after
+    message = state.message
+    if message and was_asked and (message.insisted or (was_refused and not decision.ask)):
+        message = replace(message, insisted=replace(message.insisted or Insisted("", ""), digest=digest), put="asked")
+    return replace(state, message=message, ledger=acts.apply(state.ledger, acts.TurnBack([digest])))
+
+
+def replayed(
+    settings: Settings, state: State, events: Sequence[Event], zone: str | None, tools: Mapping[str, Tool] | None = None
+) -> Steps[State]:
+    """A call with no result yet has used nothing up."""
+    near = next(filter(None, (event.sent for event in events)), None)
+    results = _results_by_call(events)
+    for place, event in enumerate(events):
         if event.role == "call":
-            result = results.get(event.call_id)
-            if result and not (isinstance(result.content, str) and result.content.startswith(HELD_OPENING)):
-                state = past_call(settings, state, event, Tool.from_schema(event.tool or "tool", {})).state
+            name = event.tool or "tool"
+            tool = (tools or {}).get(name) or Tool.from_schema(name, {})
+            if (result := results.get(place)) and (held := held_as(result.content)):
+                state = held_call(settings, state, event, tool, was_asked=held == "ask")
+            elif result:
+                state = past_call(settings, state, event, tool).state
             continue
         content = event.content
-        if event.role == "user" and len(content) > MAX_TEXT:
+        if str(event.role) == "unread" or (event.role == "user" and len(content) > MAX_TEXT):
             # One long message must not make the rest of a history unreadable.
-            content, state = content[:MAX_TEXT], replace(state, ledger=with_unheard(state.ledger))
+            text = content[:MAX_TEXT] if event.role == "user" else ""
+            state, _ = yield from heard(settings, state, "user", text, event.sent, zone, None, None, False, near)
+            state = replace(state, ledger=acts.apply(state.ledger, acts.Skip()))
+            continue
         state, _ = yield from heard(
             settings, state, event.role, content, event.sent, zone, event.tool, None, False, near
         )
-        if event.is_error:
-            state = replace(state, ledger=updates.failed(state.ledger, event.tool))
+        if event.is_error and not held_as(content):
+            state = replace(state, ledger=acts.apply(state.ledger, acts.Fail(event.tool)))
     return state
+
+
+def _results_by_call(events: Sequence[Event]) -> dict[int, Event]:
+    """By the call's place. Some logs give every call the same id, or none."""
+    results: dict[int, Event] = {}
+    waiting: dict[str | None, deque[int]] = defaultdict(deque)
+    for place, event in enumerate(events):
+        if event.role == "call":
+            waiting[event.call_id].append(place)
+        elif event.role == "tool" and waiting[event.call_id]:
+            results[waiting[event.call_id].popleft()] = event
+    return results

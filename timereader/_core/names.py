@@ -3,9 +3,11 @@
 import re
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import Literal, cast, get_args
 
 from timereader._core.data import table
 
+Verb = Literal["reads", "acts", "removes"]
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_a-zA-Z]+")
 _LONGEST_NAME = 200
 
@@ -57,11 +59,11 @@ def is_described(kind: str, description: str) -> bool:
     return bool(description and _phrases(kind).search(description))
 
 
-def verb_of(tool: str) -> str:
-    """What a tool does, going by its name: "reads", "acts" or "removes"."""
+def verb_of(tool: str) -> Verb | None:
+    """What a tool does, if its name says."""
     words = words_of(tool)
     for word in words:
-        for verb in ("reads", "acts", "removes"):
+        for verb in get_args(Verb):
             if word in listed("tools", verb):
-                return verb
-    return "acts" if listed("tools", "reading_nouns").isdisjoint(words) else "reads"
+                return cast(Verb, verb)
+    return None if listed("tools", "reading_nouns").isdisjoint(words) else "reads"

@@ -25,6 +25,7 @@ class SentTime(Record):
 class Decision(Record):
     """What to do with one tool call. `arguments` are set for "run", `ask` for "ask", and `code` for "refuse".
 
+    `rule` is the id of the rule that decided, and `certainty` says whether that is sure of a slip or only doubts.
     `message` is for the model: why the call did not run, or how what ran differs from what was asked for.
     `unchecked` are the paths of arguments that look like times and were held against nothing. In log-only mode every
     call runs as it was proposed, and `would` is the decision that was not applied.
@@ -47,7 +48,7 @@ class Decision(Record):
 
 
 class Dispute(NamedTuple):
-    """A held call, for people: the arguments at issue, what is wrong with them, and the times that say so."""
+    """For people: the arguments at issue, what is wrong with them, the times that say so, and what was sent."""
 
     sent: dict[str, Any]
     why: str

@@ -1,127 +1,117 @@
-"""A verdict for each time in a call."""
+"""Holding each time in a call against the rules."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-from timereader._core import zones
-from timereader._core.digests import digest
-from timereader._core.turn import Kind, Value, new_value
-from timereader._core.written import Written
-from timereader._gate.grounds import Grounds
-from timereader._gate.lengths import judge_length
-from timereader._gate.points import PointJudge, unsure
-from timereader._gate.repeats import judge_rule
-from timereader._gate.verdicts import Insistence, Verdict
-from timereader._gate.windows import WindowJudge
-from timereader._gate.wording import sent_text
-from timereader._ledger.entries import Facet
-from timereader._schema.sent import Length, Point, Rule, Sent, Window
+from timereader._gate.call import Call
+from timereader._gate.claims.clocks import ClockClaim, HoursClaim
+from timereader._gate.evidence import Evidence, Match, claimed_by, evidence_for, matches_of
+from timereader._gate.interpretations import Interpretation, interpretations
+from timereader._gate.rules import RULES
+from timereader._gate.rules.rule import Finding, Objection, Rule
 
-_DAY, _MINUTE = timedelta(days=1), timedelta(minutes=1)
+_MILDEST_FIRST: tuple[Finding | None, ...] = (None, "open", "doubt", "sure")
 
 
-@dataclass
-class Judging:
-    """`places` are the zones of places that the call names."""
+class Raised(NamedTuple):
+    """A rule's objection. Its `finding` is no firmer than our reading of the argument."""
 
-    grounds: Grounds
-    places: list[str]
-    takes_rule: bool
+    rule: Rule
+    finding: Finding
+    objection: Objection
+    evidence: Evidence
 
-    def all(self, sent: list[Sent]) -> list[Verdict]:
-        """Twice over, since what one time rests on says nothing against another."""
-        verdicts = [self.one(each) for each in sent]
-        if len(sent) > 1 or any(isinstance(each, Window) for each in sent):
-            for verdict in verdicts:
-                self.grounds.note(verdict)
-            verdicts = [self.one(each) for each in sent]
-        return self._in_order(sent, verdicts)
 
-    def one(self, sent: Sent) -> Verdict:
-        verdict = self._by_kind(sent)
-        if verdict.finding == "conflict" and self.insistence(sent).digest in self.grounds.ledger.approved:
-            return Verdict("grounded")
-        if sent.is_guess:
-            return unsure(verdict, tuple(sent.arguments))
-        return verdict
+@dataclass(frozen=True)
+class Verdict:
+    """One time that was sent, read in one way."""
 
-    def _by_kind(self, sent: Sent) -> Verdict:
-        match sent:
-            case Point():
-                return PointJudge(self.grounds, sent, self.places, self.takes_rule).judge()
-            case Window():
-                return WindowJudge(self.grounds, sent, self.places, self.takes_rule).judge()
-            case Length():
-                return judge_length(self.grounds, sent)
-        assert isinstance(sent, Rule)
-        return judge_rule(self.grounds, sent)
+    time: Interpretation
+    evidence: list[Evidence]
 
-    def _in_order(self, sent: list[Sent], verdicts: list[Verdict]) -> list[Verdict]:
-        """The legs of a trip follow each other, and no two take one day while another that was said is left out."""
-        series: dict[str, list[tuple[int, date]]] = defaultdict(list)
-        for index, (each, verdict) in enumerate(zip(sent, verdicts, strict=True)):
-            is_leg = (
-                isinstance(each, Point) and each.purpose in ("leave", "start") and verdict.holds and verdict.grounds
+    @cached_property
+    def objections(self) -> list[Raised]:
+        certainty = self.time.sent.certainty
+        return [
+            Raised(
+                rule, "doubt" if rule.finding == "sure" and certainty == "likely" else rule.finding, objection, evidence
             )
-            if is_leg and isinstance(each, Point) and each.series and (day := each.readings[0].day):
-                series[each.series].append((index, day))
-        for legs in series.values():
-            entries = [verdicts[index].grounds[0].entry for index, _ in legs]
-            if any(each.speaker != "user" or each.turn != entries[0].turn for each in entries):
-                continue
-            said = [
-                each for each in self.grounds.having("day") if each.turn == entries[0].turn and each.speaker == "user"
-            ]
-            left = [
-                each
-                for each in said
-                if not self.grounds.is_taken(each) and each.purpose not in ("aside", "birth", "old")
-            ]
-            for at in range(1, len(legs)):
-                is_backwards = legs[at][1] < legs[at - 1][1] and entries[at].id < entries[at - 1].id
-                if is_backwards or (left and entries[at].id == entries[at - 1].id and len(said) == len(legs)):
-                    verdicts[legs[at][0]] = Verdict("conflict", against=tuple(said), why="is not in the order said")
-        return verdicts
+            for rule in (RULES if certainty != "guess" else ())
+            for evidence in self.evidence
+            if (objection := rule.test(evidence)) is not None
+        ]
 
-    def insistence(self, sent: Sent) -> Insistence:
-        """A time as it is known again in another spelling, and as the person is shown it."""
-        value, facets = self._as_value(sent)
-        known = (
-            (value.start, value.end, value.duration)
-            if value
-            else sorted(getattr(sent, "parts", sent.arguments).items())
-        )
-        return Insistence(digest(known), sent_text(sent.arguments), value, facets)
+    @property
+    def finding(self) -> Finding | None:
+        return max((raised.finding for raised in self.objections), key=_MILDEST_FIRST.index, default=None)
 
-    def _as_value(self, sent: Sent) -> tuple[Value | None, tuple[Facet, ...]]:
-        if isinstance(sent, Length):
-            return new_value(kind="duration", grain="minute", duration=sent.readings[0].replace(".000", "")), (
-                "length",
-            )
-        points = [sent.start, sent.end] if isinstance(sent, Window) else [sent]
-        written = [each.readings[0] if isinstance(each, Point) else None for each in points]
-        sample = next(filter(None, written), None)
-        if sample is None:
-            return None, ()
-        has_clock = any(each and each.clock is not None for each in written)
-        facets: tuple[Facet, ...] = ("clock",) if sample.day is None else ("day", "clock") if has_clock else ("day",)
-        start, end = (each and self._instant(each) for each in (written[0], written[-1]))
-        if isinstance(sent, Point):
-            end = start and start + (_MINUTE if has_clock else _DAY)
-        elif end and not has_clock and getattr(sent, "includes_end", None) is not False:
-            end += _DAY
-        kind: Kind = "point" if isinstance(sent, Point) else "span"
-        value = new_value(
-            kind=kind, start=start, end=end, grain="minute" if has_clock else "day", zone=self.grounds.zone
-        )
-        return (None, ()) if start and end and end <= start else (value, facets)
+    @property
+    def matches(self) -> list[Match]:
+        """The best of each claim."""
+        return [evidence.matches[0] for evidence in self.evidence if evidence.matches]
 
-    def _instant(self, written: Written) -> datetime:
-        home = zones.load_zone(self.grounds.zone or "UTC")
-        clock = (written.clock or time()).replace(microsecond=0)
-        return zones.spell(datetime.combine(written.day or self.grounds.now.date(), clock, written.zone or home), home)
+    @property
+    def unchecked(self) -> list[str]:
+        """The arguments that were held against nothing. An hour inside a day that was said is the model's pick."""
+        if self.objections:
+            return []
+        unmatched = [evidence for evidence in self.evidence if not evidence.matches]
+        if len(unmatched) == len(self.evidence):
+            return list(self.time.sent.arguments)
+        return [
+            path
+            for evidence in unmatched
+            if evidence.unread
+            or not (isinstance(evidence.claim, ClockClaim | HoursClaim) or evidence.claim.side == "end")
+            for path in evidence.claim.paths
+        ]
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        """Of the ways to read a time, the one with the least against it and the most for it counts."""
+        fits = [match.fit for match in self.matches]
+        unmatched = len(self.evidence) - len(fits)
+        is_blank = not (fits or self.objections)
+        return is_blank, _MILDEST_FIRST.index(self.finding), unmatched, fits.count("overlap"), fits.count("inside")
 
 
-def as_declared(sent: Sent) -> Sent:
-    return replace(sent, is_declared=True, is_guess=False)
+def verdicts(call: Call) -> list[list[Verdict]]:
+    """For each time that was sent, its verdict in each way that it can be read, the best first."""
+    matched = [
+        [(time, [(claim, matches_of(claim)) for claim in time.claims]) for time in interpretations(sent, call)]
+        for sent in call.found.sent
+    ]
+    # What one argument rests on says nothing against another.
+    claimed_by_each = [claimed_by(pair for _, pairs in ways for pair in pairs) for ways in matched]
+    found = []
+    for index, ways in enumerate(matched):
+        elsewhere = claimed_by(())
+        for claimed in claimed_by_each[:index] + claimed_by_each[index + 1 :]:
+            for key, claims in claimed.items():
+                elsewhere[key] += claims[:2]
+        own = []
+        for time, pairs in ways:
+            claimed = claimed_by(pairs)
+            for key, claims in elsewhere.items():
+                claimed[key] += claims
+            verdict = Verdict(time, [evidence_for(time, claim, matches, claimed) for claim, matches in pairs])
+            if _is_worth_a_look(verdict):
+                own.append(verdict)
+        found.append(sorted(own, key=lambda verdict: verdict.order))
+    return found
+
+
+def _is_worth_a_look(verdict: Verdict) -> bool:
+    """A time is read on another clock than its own only where that explains its hour."""
+    claims = verdict.time.claims
+    if not claims or claims[0].wall_clock.whose in ("written", "home"):
+        return True
+    timed = [evidence for evidence in verdict.evidence if evidence.claim.facet == "clock"] or verdict.evidence
+    if claims[0].wall_clock.whose != "utc":
+        return bool(timed[0].matches)
+    return (
+        all(evidence.matches for evidence in verdict.evidence[:2])
+        and timed[0].matches[0:1] != []
+        and (timed[0].matches[0].fit == "exact" and timed[0].matches[0].entry.is_the_persons)
+    )

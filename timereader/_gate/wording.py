@@ -2,16 +2,22 @@
 
 import json
 import re
-from collections.abc import Mapping
-from datetime import datetime
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from datetime import date, datetime, time, timedelta
+from typing import Any, Literal
 
 from timereader._ask.questions import shown
+from timereader._core.stamps import WEEKDAYS
 from timereader._core.turn import Mention, Turn, Value
+from timereader._core.zones import load_zone
 
 NOTE_OPENING = "[Times: "
 # How the message for a call that was held begins, so that it is not heard as a result.
 HELD_OPENING = "Not run"
+ASKING_OPENING = f"{HELD_OPENING} yet. The person must first answer:"
+# Frameworks put their own word for an error, or an object's brace, before it.
+_HELD = re.compile(rf"\W{{0,8}}(?:error\W{{1,8}})?(?:(?P<asking>{re.escape(ASKING_OPENING)})|{HELD_OPENING}:) ", re.I)
+_PLAIN_NAME = re.compile(r"[\w.\[\]$@-]{1,80}", re.ASCII)
 _NOTE = re.compile(rf"(?:\A|\n){re.escape(NOTE_OPENING)}[^\n]*\](?=\n|\Z)")
 _MAX_NOTED = 6
 _MAX_SHOWN = 300
@@ -27,8 +33,29 @@ def quoted(words: object) -> str:
     return json.dumps(shown(str(words)), ensure_ascii=False)
 
 
+def held_as(result: object) -> Literal["refuse", "ask"] | None:
+    """What the gate did, if a tool's result is its word that the call did not run."""
+    if isinstance(result, Mapping) and len(result) == 1:
+        result = result.get("error")
+    match = _HELD.match(result) if isinstance(result, str) else None
+    if match is None:
+        return None
+    return "ask" if match["asking"] else "refuse"
+
+
+def names_text(paths: Iterable[str]) -> str:
+    """An argument's name is the model's or a schema's text too."""
+    return " and ".join(path if _PLAIN_NAME.fullmatch(path) else quoted(path) for path in paths)
+
+
 def sent_text(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)[:_MAX_SHOWN]}" for name, value in values.items())
+    return ", ".join(f"{names_text([path])}={_json_text(value)}" for path, value in values.items())
+
+
+def _json_text(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    text = "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in text[: _MAX_SHOWN + 1])
+    return text if len(text) <= _MAX_SHOWN else json.dumps(text[:_MAX_SHOWN] + "…", ensure_ascii=False)
 
 
 def is_moment(value: Value) -> bool:
@@ -49,6 +76,39 @@ def value_text(value: Value) -> str:
         return start.date().isoformat()
     edges = [f"{word} {instant_text(edge)}" for word, edge in (("from", start), ("before", end)) if edge]
     return " to ".join(edges)
+
+
+def moment_text(instant: datetime) -> str:
+    return f"{day_text(instant.date())} {instant:%H:%M}"
+
+
+def day_text(day: date) -> str:
+    return f"{WEEKDAYS[day.weekday()]} {day.isoformat()}"
+
+
+def readable(value: Value, facets: Collection[str], zone: str | None) -> str:
+    """With weekdays, on the person's clock. A last day is included."""
+    if value.duration or value.rrule:
+        return value_text(value)
+    start, end = value.start, None if is_moment(value) and _is_at_most_an_hour(value) else value.end
+    is_elsewhere = zone is not None and value.zone not in (None, zone)
+    if zone and is_elsewhere and "day" in facets and "clock" in facets:
+        start, end, is_elsewhere = *(edge and edge.astimezone(load_zone(zone)) for edge in (start, end)), False
+    if "day" not in facets:
+        edges = [f"{edge:%H:%M}" if edge else None for edge in (start, end)]
+    elif "clock" in facets or any(edge and edge.time() != time() for edge in (start, end)):
+        edges = [moment_text(edge) if edge else None for edge in (start, end)]
+    else:
+        edges = [day_text(edge.date()) if edge else None for edge in (start, end and end - timedelta(seconds=1))]
+    if value.kind == "span" and None in edges:
+        text = f"from {edges[0]}" if edges[0] else f"until {edges[1]}"
+    else:
+        text = " to ".join(dict.fromkeys(filter(None, edges)))
+    return f"{text} in {value.zone}" if is_elsewhere else text
+
+
+def _is_at_most_an_hour(value: Value) -> bool:
+    return not (value.start and value.end) or value.end - value.start <= timedelta(hours=1)
 
 
 def note(turn: Turn | None, advice: str = "do not guess") -> str:

@@ -6,7 +6,7 @@ from timereader import parts as p
 from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Ledger
-from timereader._ledger.responses import offers_of, picked
+from timereader._ledger.responses import picked
 from timereader._read.parse.replies import TIME_REPLIES, hear
 from timereader._read.port import Reading
 
@@ -20,7 +20,7 @@ def bare_reading(text: str, ledger: Ledger, ears: Ears) -> list[Reading]:
     cued, asked = Cued(text, ears.locales), ledger.asked.facets if ledger.asked else ()
     has_clock = any("clock" in each.live_facets and each.turn >= ledger.turn - 1 for each in ledger.entries)
     is_change = has_clock and not cued.cues.isdisjoint(("correction", "suggestion"))
-    if not (asked or is_change) or picked(offers_of(ledger), cued) or cued.plain_words > 2:
+    if not (asked or is_change) or picked(ledger.offers, cued) or cued.plain_words > 2:
         return []
     rest = [match for match in _WORDS.finditer(text) if not any(h.start <= match.start() < h.end for h in cued.hits)]
     for match in rest[-1:]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from timereader import parts as p
-from timereader._core import tree
+from timereader._core import tolerances, tree
 from timereader._core.turn import Clock
 from timereader._ledger.entries import Entry, Facet, Ledger, Shape
 from timereader._settle.outcome import Said
@@ -13,8 +13,7 @@ from timereader._settle.policy import Policy
 
 _WEEK = timedelta(days=7)
 _DAY = timedelta(days=1)
-# How many of the person's turns back a time still colours a new one, and how far a changed hour may move.
-_REACH = 6
+# How far a changed hour may move and still take its half of the day from the old one.
 _NEAR_MINUTES = 180
 _DAY_MINUTES = 1440
 _LONGEST_FRAME = 400
@@ -30,9 +29,9 @@ class Context:
         self._entries = [
             entry
             for entry in reversed(ledger.entries)
-            if entry.turn >= max(ledger.turn - _REACH, ledger.topic) and len(entry.values) == 1
-            if entry.status in ("said", "accepted", "offered") and entry.purpose not in ("birth", "aside", "record")
-            if not {"unreadable", "derived"}.intersection(entry.traits) and "repeat" not in entry.facets
+            if entry.turn >= max(ledger.turn - tolerances.turns("context"), ledger.topic) and len(entry.values) == 1
+            if not (entry.has_ended or entry.is_used) and entry.purpose not in ("birth", "aside", "record")
+            if entry.clarity not in ("unread", "relative") and "repeat" not in entry.facets
         ]
 
     def _shapes(self, facet: Facet) -> Iterator[tuple[Entry, Shape]]:
@@ -89,7 +88,7 @@ class Context:
             return None
         entry, first, last = frame
         inside = [day for day in _days(first, last) if _is(bare, day)]
-        if len(inside) == 1 and first < last and not {"since", "rolling"}.intersection(entry.traits):
+        if len(inside) == 1 and first < last and entry.form not in ("since", "rolling"):
             return entry, inside[0]
         if is_full or (last - first > _WEEK and not is_end):
             return None
@@ -121,14 +120,14 @@ class Context:
             is_pm: entry
             for entry, start, _ in known
             for is_pm, minute in halves.items()
-            if minute == _minute(start) and "loose" not in entry.traits
+            if minute == _minute(start) and not entry.wording.is_loose
         }
         if len(same) == 1:
             return next((entry, is_pm) for is_pm, entry in same.items())
         entry, start, shape = next((each for each in known if each[0].speaker != "tool"), (None, None, None))
         if not (entry and start and shape and shape.end):
             return None
-        is_window = shape.value.kind == "span" or "loose" in entry.traits
+        is_window = shape.value.kind == "span" or entry.wording.is_loose
         reach = _NEAR_MINUTES if is_change and not is_window else 60 * is_window
         length = (shape.end - start).total_seconds() // 60 if is_window else 0
         near = [
@@ -143,7 +142,7 @@ def _is_range_of_bare_days(part: p.Part, days: list[p.Date | p.Weekday]) -> bool
 
 def _has_days(entry: Entry, edges: list[date]) -> bool:
     """Whether its first and last day were named, as those of "next week" are not."""
-    return edges[0] == edges[1] or "range" in entry.traits
+    return edges[0] == edges[1] or entry.form == "range"
 
 
 def _with_first(part: p.Part, old: p.Part, new: p.Part) -> p.Part:

@@ -1,37 +1,40 @@
-"""The ledger's data. It is never changed in place: hearing a turn makes a new one."""
+"""The ledger's data. It is never changed in place: applying an act makes a new one."""
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import AwareDatetime, ConfigDict, Field
 
 from timereader._core import zones
 from timereader._core.turn import Record, Value
+from timereader._ledger.states import Accepted, Declined, Offered, Relation, Replaced, State, Stated, Used
+from timereader._read.port import Tense
 from timereader._settle.outcome import Said
 
 Speaker = Literal["user", "assistant", "tool"]
 Status = Literal["said", "offered", "accepted", "declined", "replaced", "used"]
 Facet = Literal["day", "clock", "length", "repeat"]
 Purpose = Literal["start", "end", "leave", "arrive", "old", "new", "due", "remind", "birth", "aside", "record"]
-Trait = Literal[
-    # The shape of the words.
-    "range", "counted", "loose", "rolling", "since", "from", "until", "by", "after", "before", "yearless", "past",
-    "lent_day",  # its day is that of another mention
-    "number",  # a bare number, which may be no time
-    "local",  # in the zone of another place
-    "same_clock",
-    "derived",  # it counts from another time: "an hour later"
-    # How sure it is.
-    "unreadable", "doubted", "undated",
-    "free",  # the person left the choice among its readings to the model
-    # How it lies to earlier times.
-    "overtakes", "added", "proposal", "requested", "control",
-    "counter",  # it is offered in place of another time
-    "put",  # it stands in a question
-    "named",  # the call that is being checked names its record
+Form = Literal[
+    "plain",  # a day, an hour or a calendar unit
+    "range",  # both ends were said
+    "counted",  # a start and a length: "3 nights from July 3"
+    "rolling",  # it counts from the moment of speaking: "the last 2 hours", "in 20 minutes"
+    "control",  # a window set in a UI
+    "since", "from", "after", "until", "by", "before",  # one end was said, with that word
 ]  # fmt: skip
+Clarity = Literal[
+    "clear",
+    "unsure",  # it was read with the help of other turns, or may be no time at all
+    "unconfirmed",  # the reader cannot vouch for it, and the person is to be asked
+    "unread",  # its values, if it has any, are only those of the words that were understood
+    "relative",  # it counts from some other time, which a call will show: "an hour later"
+    "zoneless",  # it has no values until the person's zone is known
+    "yearless",  # a date said on an unknown day
+    "undated",  # "tomorrow", said on an unknown day
+]
 TICK = timedelta(microseconds=1)
 MAX_QUOTE = 80
 
@@ -52,25 +55,56 @@ class Shape(NamedTuple):
     def last_day(self) -> date | None:
         return self.end and (self.end - TICK).date()
 
+    @property
+    def is_one_day(self) -> bool:
+        return self.first_day == self.last_day
+
+    def gives(self, facet: Facet) -> bool:
+        """Words can have readings of different kinds: "le samedi soir" is one evening, or every week's."""
+        if facet == "length":
+            return bool(self.value.duration)
+        return bool(self.value.rrule) if facet == "repeat" else bool(self.start or self.end)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How a time was put.
+
+    `is_loose` marks one whose edges nobody said, such as "the afternoon". `is_past` marks one in a sentence about the
+    past, `is_local` one said to be another place's, and `is_day_lent` one whose day is another mention's.
+    `is_from_now` marks one such as "in 6 weeks", and `counts_nights` a length such as "3 nights".
+    """
+
+    __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
+
+    form: Form = "plain"
+    is_loose: bool = False
+    is_past: bool = False
+    is_local: bool = False
+    is_day_lent: bool = False
+    is_from_now: bool = False
+    counts_nights: bool = False
+
 
 @dataclass(frozen=True)
 class Use:
-    """The latest call that took an entry."""
+    """The latest call that an entry explained, and all the facets that calls have taken from it."""
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
 
     tool: str
     turn: int
+    facets: tuple[Facet, ...] = ()
     has_acted: bool = False
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One time. `turn` counts the person's messages, and `vouched` is the turn in which they said or accepted it.
+    """One time. `turn` counts the person's messages.
 
     `values` are its readings, likeliest first, and `facets` what it says of each: a time of day alone has a day that
-    means nothing. `forks` are what a question about it would be about. `option` is its place in a list of offers,
-    and `ids` name the records of a result that it was in.
+    means nothing. `replaced` are the facets that were corrected since. `forks` are what a question about it would be
+    about, and `ids` name the records of a result that it was in. `said` is kept while it may have to be read again.
     """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
@@ -80,25 +114,51 @@ class Entry:
     speaker: Speaker
     quote: str
     now: AwareDatetime
+    state: State
     zone: str | None = None
-    values: tuple[Value, ...] = ()
     facets: tuple[Facet, ...] = ()
-    status: Status = "offered"
-    vouched: int | None = None
+    values: tuple[Value, ...] = ()
+    clarity: Clarity = "clear"
+    wording: Wording = Wording()
     purpose: Purpose | None = None
-    traits: tuple[Trait, ...] = ()
     forks: tuple[str, ...] = ()
     replaced: tuple[Facet, ...] = ()
-    option: int | None = None
     ids: tuple[str, ...] = ()
     use: Use | None = None
     said: Said | None = None
 
     @property
-    def has_ended(self) -> bool:
-        return self.status in ("declined", "replaced")
+    def form(self) -> Form:
+        return self.wording.form
 
     @property
+    def has_ended(self) -> bool:
+        return isinstance(self.state, Declined | Replaced)
+
+    @property
+    def is_used(self) -> bool:
+        return isinstance(self.state, Used)
+
+    @property
+    def offer(self) -> Offered | None:
+        return self.state if isinstance(self.state, Offered) else None
+
+    @property
+    def relation(self) -> Relation | None:
+        return None if isinstance(self.state, Declined | Replaced) else self.state.relation
+
+    @cached_property
+    def vouched(self) -> int | None:
+        """The turn in which the person said or accepted it."""
+        if isinstance(self.state, Stated):
+            return self.turn
+        return self.state.turn if isinstance(self.state, Accepted | Used) else None
+
+    @property
+    def is_the_persons(self) -> bool:
+        return self.vouched is not None
+
+    @cached_property
     def rank(self) -> int:
         """Later outranks earlier, and in one turn the person's own words outrank what they accepted."""
         return -1 if self.vouched is None else 2 * self.vouched + (self.speaker == "user")
@@ -106,6 +166,11 @@ class Entry:
     @cached_property
     def live_facets(self) -> tuple[Facet, ...]:
         return () if self.has_ended else tuple(facet for facet in self.facets if facet not in self.replaced)
+
+    @property
+    def own_facets(self) -> tuple[Facet, ...]:
+        """Without a day that it was only lent."""
+        return tuple(facet for facet in self.facets if facet != "day" or not self.wording.is_day_lent)
 
     @cached_property
     def shapes(self) -> tuple[Shape, ...]:
@@ -115,36 +180,55 @@ class Entry:
             zone = None if value.zone == self.zone else value.zone
             found.append(Shape(value, _wall(value.start), _wall(value.end), zone))
             if zone and "day" in self.facets and value.kind != "repeat":
-                home = zones.load_zone(self.zone or "UTC")
-                start, end = (edge and edge.astimezone(home) for edge in (value.start, value.end))
-                is_timed = "clock" in self.facets or "rolling" in self.traits
-                found.append(
-                    Shape(value, _wall(start), _wall(end), None) if is_timed else found[-1]._replace(zone=None)
-                )
+                if "clock" in self.facets or self.form == "rolling":
+                    home = zones.load_zone(self.zone or "UTC")
+                    start, end = (edge and edge.astimezone(home) for edge in (value.start, value.end))
+                    found.append(Shape(value, _wall(start), _wall(end), None))
+                else:
+                    found.append(found[-1]._replace(zone=None))
         return tuple(found)
 
-    def marked(self, *traits: Trait, **changes: Any) -> "Entry":
-        return replace(self, traits=tuple(dict.fromkeys((*self.traits, *traits))), **changes)
+    def edges(self, facet: Facet) -> set[object]:
+        """What it says of one facet, so that two entries can be compared."""
+        at_home = [shape for shape in self.shapes if not shape.zone]
+        return {_edge(shape, facet) for shape in at_home or self.shapes}
+
+    def agrees_with(self, other: "Entry") -> bool:
+        """Whether the other has all that this names: "Tuesday" agrees with Tuesday at 2:30."""
+        own = self.own_facets
+        return bool(own) and all(facet in other.facets and self.edges(facet) & other.edges(facet) for facet in own)
 
     def without(self, facets: tuple[Facet, ...]) -> "Entry":
         """The entry once those of its facets have been replaced."""
         replaced = tuple(facet for facet in self.facets if facet in facets or facet in self.replaced)
-        is_whole = replaced == self.facets or (replaced == ("clock",) and "lent_day" in self.traits)
-        return replace(self, status="replaced", said=None) if is_whole else replace(self, replaced=replaced)
+        if set(self.own_facets) <= set(replaced):
+            return replace(self, state=Replaced(), said=None)
+        return replace(self, replaced=replaced)
 
 
 def _wall(instant: datetime | None) -> datetime | None:
     return instant and instant.replace(tzinfo=None)
 
 
+def _edge(shape: Shape, facet: Facet) -> object:
+    if facet == "day":
+        return shape.first_day or shape.last_day, shape.last_day or shape.first_day
+    if facet == "clock":
+        edge = shape.start or shape.end
+        return edge and edge.time()
+    return shape.value.duration or shape.value.rrule
+
+
 @dataclass(frozen=True)
 class Asked:
-    """What the assistant's latest turn asked for."""
+    """What the assistant's latest turn asked for. `is_count` marks a question such as "How many guests?"."""
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
 
     facets: tuple[Facet, ...] = ()
     purpose: Purpose | None = None
+    tense: Tense | None = None
+    is_count: bool = False
 
 
 @dataclass(frozen=True)
@@ -184,8 +268,7 @@ class Ran:
 class Ledger:
     """`topic` is the turn in which the person last changed the subject, and `free` the last in which they left a
     time to the model. `places` are the zones of places that were named. `refused`, `denied` and `approved` are
-    digests of times sent: those that the gate turned back, and those that the person then said no or yes to.
-    `looking` is the digest of the latest call that only read, without its times; with its result it becomes `looked`.
+    digests of calls: those that the gate turned back, and those that the person then said no or yes to.
     `ran` is what the latest calls that acted were sent, for the reply to be held against.
     """
 
@@ -202,13 +285,19 @@ class Ledger:
     refused: tuple[str, ...] = ()
     denied: tuple[str, ...] = ()
     approved: tuple[str, ...] = ()
-    looking: str | None = None
-    looked: str | None = None
     ran: tuple[Ran, ...] = ()
 
-    def changed(self, changes: dict[int, Entry]) -> "Ledger":
-        """With the entries of those ids exchanged."""
-        return replace(self, entries=tuple(changes.get(each.id, each) for each in self.entries)) if changes else self
+    def changed(self, entries: "list[Entry]") -> "Ledger":
+        """With those entries in place of the ones that have their ids."""
+        by_id = {entry.id: entry for entry in entries}
+        return replace(self, entries=tuple(by_id.get(entry.id, entry) for entry in self.entries)) if by_id else self
+
+    @property
+    def offers(self) -> list[Entry]:
+        """What the person's next message replies to: the assistant's latest times, else a tool's."""
+        fresh = [entry for entry in self.entries if entry.turn == self.turn and entry.offer]
+        spoken = [entry for entry in fresh if entry.speaker == "assistant"]
+        return spoken or [entry for entry in fresh if entry.speaker == "tool" and entry.purpose != "record"]
 
 
 class Time(Record):
@@ -226,9 +315,9 @@ class Time(Record):
 
 
 def shown(entry: Entry) -> Time:
-    is_settled = len(entry.values) == 1 and not {"unreadable", "doubted"}.intersection(entry.traits)
+    is_settled = len(entry.values) == 1 and entry.clarity not in ("unread", "unconfirmed")
     return Time(
-        speaker=entry.speaker, quote=entry.quote, now=entry.now, status=entry.status,
-        stands=not entry.has_ended and entry.status != "used", purpose=entry.purpose,
+        speaker=entry.speaker, quote=entry.quote, now=entry.now, status=entry.state.status,
+        stands=not (entry.has_ended or entry.is_used), purpose=entry.purpose,
         says=entry.live_facets or entry.facets, value=entry.values[0] if is_settled else None, candidates=entry.values,
     )  # fmt: skip

@@ -1,6 +1,6 @@
 """Keeping the ledger bounded. What is let go while it still stands leaves a coarse trace."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
@@ -16,13 +16,14 @@ _BUDGET = 48_000
 # Times that the person has not taken up, and those that have ended, may fill only so much of it.
 _MOST_OFFERED, _MOST_ENDED = 48, 12
 _EDGES = attrgetter("start", "end", "duration", "rrule")
+MAX_ENTRIES = 40
 _MAX_RUNS = 64
 _MAX_PLACES = 16
 
 Runs = tuple[tuple[int, int], ...]
 
 
-def with_places(ledger: Ledger, zones: list[str]) -> Ledger:
+def with_places(ledger: Ledger, zones: Sequence[str]) -> Ledger:
     kept = (*(zone for zone in ledger.places if zone not in zones), *zones)
     return replace(ledger, places=kept[-_MAX_PLACES:]) if zones else ledger
 
@@ -44,13 +45,12 @@ def with_dropped(ledger: Ledger, times: Iterable[Written]) -> Ledger:
     return replace(ledger, dropped=_joined([ledger.dropped, trace]))
 
 
-def with_entries(ledger: Ledger, fresh: list[Entry], most: int) -> Ledger:
-    """Of one message, at most `most` entries are kept. All but the person's get their ids here."""
+def with_entries(ledger: Ledger, fresh: Sequence[Entry]) -> Ledger:
+    """The entries get their ids here, in order. Of one message, only so many are kept."""
     if not fresh:
         return ledger
-    numbers = iter(range(ledger.next_id, ledger.next_id + len(fresh)))
-    fresh = [each if each.vouched is not None else _numbered(each, next(numbers)) for each in fresh]
-    latest = {_sameness(each): each for each in fresh[:most]}
+    fresh = [replace(entry, id=number) for number, entry in enumerate(fresh, ledger.next_id)]
+    latest = {_sameness(each): each for each in fresh[:MAX_ENTRIES]}
     entries = []
     for entry in ledger.entries:
         if (twin := latest.get(_sameness(entry))) is None or entry.use:
@@ -59,17 +59,13 @@ def with_entries(ledger: Ledger, fresh: list[Entry], most: int) -> Ledger:
             latest[_sameness(entry)] = replace(twin, ids=tuple(dict.fromkeys(twin.ids + entry.ids))[:4])
     entries += latest.values()
     gone = _surplus(entries)
-    lost = [each for each in entries if each.id in gone] + fresh[most:]
+    lost = [each for each in entries if each.id in gone] + list(fresh[MAX_ENTRIES:])
     return replace(
         ledger,
         entries=tuple(each for each in entries if each.id not in gone),
-        next_id=max(ledger.next_id, *(each.id + 1 for each in fresh)),
-        dropped=_joined([ledger.dropped, *(_trace(each, ledger) for each in lost if not each.has_ended)]),
+        next_id=ledger.next_id + len(fresh),
+        dropped=_joined([ledger.dropped, *(_trace(each) for each in lost if not each.has_ended)]),
     )
-
-
-def _numbered(entry: Entry, number: int) -> Entry:
-    return entry if entry.id == number else replace(entry, id=number)
 
 
 def without_twins(ledger: Ledger, fresh: Iterable[Entry]) -> Ledger:
@@ -81,16 +77,21 @@ def without_twins(ledger: Ledger, fresh: Iterable[Entry]) -> Ledger:
 
 def _sameness(entry: Entry) -> object:
     edges = tuple(map(_EDGES, entry.values)) or entry.quote
-    return entry.speaker, entry.status, entry.purpose, entry.facets, entry.replaced, entry.option, edges
+    option = entry.offer and entry.offer.option
+    return entry.speaker, entry.state.status, entry.purpose, entry.facets, entry.replaced, option, edges
 
 
 def _worth(entry: Entry) -> int:
-    return 0 if entry.has_ended else 1 if entry.vouched is None else 2 if entry.status == "used" else 3
+    if entry.has_ended:
+        return 0
+    if not entry.is_the_persons:
+        return 1
+    return 2 if entry.is_used else 3
 
 
 def _weight(entry: Entry) -> int:
     per_character = 2 if entry.quote.isascii() and entry.quote.isprintable() else 12
-    weight = 260 + per_character * len(entry.quote) + 12 * len(entry.traits + entry.forks)
+    weight = 360 + per_character * len(entry.quote) + 20 * len(entry.forks)
     weight += 150 * bool(entry.use)
     for name in entry.ids:
         weight += len(name) + 3 if name.isascii() else 12 * len(name)
@@ -120,7 +121,7 @@ def _surplus(entries: list[Entry]) -> set[int]:
     return gone
 
 
-def _trace(entry: Entry, ledger: Ledger) -> Dropped:
+def _trace(entry: Entry) -> Dropped:
     if not entry.values or "repeat" in entry.facets:
         return Dropped(unheard=entry.turn)
     days, minutes, lengths = [], [], []
@@ -132,7 +133,7 @@ def _trace(entry: Entry, ledger: Ledger) -> Dropped:
             days.append(((shape.first_day or date.min).toordinal(), (shape.last_day or date.max).toordinal()))
         if "clock" in entry.facets:
             first, last = (None if edge is None else edge.hour * 60 + edge.minute for edge in (shape.start, shape.end))
-            is_moment = shape.value.kind == "point" and "loose" not in entry.traits
+            is_moment = shape.value.kind == "point" and not entry.wording.is_loose
             last = first if is_moment else last
             minutes.append((first, last) if first is not None and last is not None and first <= last else (0, 1440))
     return Dropped(tuple(days), tuple(minutes), tuple(lengths))

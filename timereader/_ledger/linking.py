@@ -1,6 +1,7 @@
 """Tying mentions to each other and to earlier turns, before anything is resolved."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
 
@@ -24,8 +25,12 @@ def linked(
     earlier: tuple[Value, ...],
     zone: str | None,
     doubts_changes: bool = True,
+    apart: Collection[int] = (),
 ) -> tuple[Said, ...]:
-    """With `doubts_changes`, "make it 4pm" with nothing before it is asked about rather than put on today."""
+    """With `doubts_changes`, "make it 4pm" with nothing before it is asked about rather than put on today.
+
+    The mentions at the indexes `apart`, such as a date of birth, lend nothing to the others.
+    """
     if not readings:
         return ()
     said: list[Said] = []
@@ -36,11 +41,11 @@ def linked(
         elif not earlier and isinstance(reading.parts, p.Shift) and _is_the_same_unit(reading.parts):
             mention = _with_parts(mention, _of_the_current_one(reading.parts))
         elif said and not reading.listed:
-            mention = _continuing(mention, said)
+            mention = _continuing(mention, [other for at, other in enumerate(said) if at not in apart])
         said.append(mention)
     has_day = False
     if len(said) > 1:
-        days = [mention for mention in said if _lends_a_day(mention.reading.parts)]
+        days = [mention for at, mention in enumerate(said) if at not in apart and _lends_a_day(mention.reading.parts)]
         has_day = bool(days)
         said = [_with_a_day(text, mention, days) if days and _needs_a_day(mention) else mention for mention in said]
     if earlier and not has_day:
@@ -170,6 +175,29 @@ def _with_a_day(text: str, mention: Said, days: list[Said]) -> Said:
     return replace(_with_parts(mention, parts), group=nearest[0].group, day_from=day_from)
 
 
+def on_an_open_day(text: str, mentions: tuple[Said, ...], day: Said) -> tuple[Said, ...]:
+    """After "Friday", which is still open, "3pm" is on that Friday and open with it."""
+    if any(_lends_a_day(mention.reading.parts) for mention in mentions):
+        return mentions
+    return tuple(_on_that_day(text, mention, day) if _needs_a_day(mention) else mention for mention in mentions)
+
+
+def _on_that_day(text: str, mention: Said, day: Said) -> Said:
+    reading, part = mention.reading, day.reading.parts
+    days = [] if isinstance(part, p.Unclear) or not _is_small(part) else _days_of(part)
+    if len(days) != 1 or tree.holds(part, (p.Earlier, p.Every)):
+        return _with_parts(mention, p.Unclear("doubt", reading.parts))
+    parts = tree.within(days[0], reading.parts)
+    if not (reading.follows_up or _is_bare(text, reading)):
+        parts = p.OneOf((parts, reading.parts))
+    lent = replace(reading, parts=parts, tense=reading.tense or day.reading.tense)
+    return replace(mention, reading=lent, kept=day.kept, day_from=day.reading.quote)
+
+
+def _is_bare(text: str, reading: Reading) -> bool:
+    return len(text.strip()) - len(reading.quote) <= _BARE_REPLY_SLACK
+
+
 def following_its_time(day: Said, before: Said, after: Said) -> Said:
     """The mention that lent a day, once an answer has moved the time of day to another."""
     days = _days_of(after.reading.parts)
@@ -190,7 +218,7 @@ def _following_up(text: str, mention: Said, earlier: tuple[Value, ...], zone: st
         if reading.follows_up:
             return _with_parts(mention, on_that_day)
         # A day that still lacks its time, or a message that is little but the time, may be meant so too.
-        is_bare = len(text.strip()) - len(reading.quote) <= _BARE_REPLY_SLACK
+        is_bare = _is_bare(text, reading)
         if is_bare and len({each.start and each.start.date() for each in earlier}) == 1 and last.start:
             return _with_parts(mention, on_that_day)
         if is_bare or (_is_one_day(last) and (last.grain == "day" or last.kind == "span")):

@@ -7,11 +7,11 @@ from typing import cast, get_args
 from timereader import parts as p
 from timereader._core import tree
 from timereader._ledger.cues import Cued, Hit
-from timereader._ledger.ears import as_a_length, facets_of
 from timereader._ledger.entries import Facet, Purpose
+from timereader._ledger.meaning import as_a_length, facets_of
 from timereader._read.port import Reading
 
-_BESIDE = frozenset(get_args(Purpose)) - {"old", "new", "record"}
+_BESIDE = frozenset(get_args(Purpose)) - {"old", "new", "aside", "record"}
 _OF_BOUNDS: dict[str, Purpose] = {"from": "start", "until": "end"}
 _QUOTED = re.compile(r"""(?<!\w)'[^\n]{1,300}?'(?!\w)|"[^"\n]{1,300}"|[“„«「‘][^”“»」’\n]{1,300}[”“»」’]""")
 _MAX_QUOTES = 50
@@ -66,10 +66,8 @@ def _beside(reading: Reading, cued: Cued, low: int, high: int | None) -> Purpose
     if isinstance(part, p.Shift) and isinstance(part.anchor, p.Earlier) and cued.has("move", (start, end)):
         return None  # the "back" of "push it back an hour" is no return
     if isinstance(part, p.Duration | p.Range | p.Stretch):
-        return (
-            purpose if purpose in ("aside", "remind") or (purpose == "arrive" and tree.is_time_of_day(part)) else None
-        )
-    if isinstance(part, p.Bound) and part.side in _OF_BOUNDS and purpose not in ("aside", "birth"):
+        return purpose if purpose == "remind" or (purpose == "arrive" and tree.is_time_of_day(part)) else None
+    if isinstance(part, p.Bound) and part.side in _OF_BOUNDS and purpose != "birth":
         return _OF_BOUNDS[part.side]
     return purpose
 

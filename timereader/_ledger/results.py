@@ -16,14 +16,16 @@ from timereader._core import zones
 from timereader._core.names import is_a_zone_key, is_named, purpose_of, words_of
 from timereader._core.turn import Value, new_value
 from timereader._core.written import ISO_TIME, Written, clock_time, epoch_unit, from_epoch, iso_time
-from timereader._ledger.assistant import MAX_PROSE, offered, plain_prose
+from timereader._ledger.acts import Act, Say, Skip
+from timereader._ledger.assistant import MAX_PROSE, times_in_prose
 from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears, Moment
-from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose, Speaker
-from timereader._ledger.eviction import with_dropped, with_entries, with_unheard
+from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose, Speaker, Wording
+from timereader._ledger.eviction import MAX_ENTRIES
+from timereader._ledger.markdown import plain_prose
+from timereader._ledger.states import Offered
 
 MAX_RESULT = 2_000_000
-_MAX_ENTRIES = 40
 _MAX_IDS = 4
 _LONGEST_ID = 40
 _ID_WORDS = frozenset({"id", "uid", "uuid", "number", "code", "ref", "key"})
@@ -60,11 +62,13 @@ class _Finds:
         self.prose[ISO_TIME.sub(take, text)] = None
 
 
-def hear_result(ledger: Ledger, ears: Ears, moment: Moment, content: object, speaker: Speaker = "tool") -> Ledger:
+def result_acts(
+    ledger: Ledger, ears: Ears, moment: Moment, content: object, speaker: Speaker = "tool"
+) -> Iterator[Act]:
     """What the person pasted is heard so too: it offers times, and asks for none."""
     finds, is_whole = _Finds(), True
     if isinstance(content, str):
-        is_whole, content = len(content) <= MAX_RESULT, _parsed(content[:MAX_RESULT])
+        is_whole, content = len(content) <= MAX_RESULT, parsed(content[:MAX_RESULT])
     if isinstance(content, str):
         finds.scan(content)
     else:
@@ -76,25 +80,24 @@ def hear_result(ledger: Ledger, ears: Ears, moment: Moment, content: object, spe
     readings = ears.read_either(prose) if prose.strip() else []
     is_whole = is_whole and not any(each.parts == p.Unclear("too_many") for each in readings)
     stamps = sorted(finds.stamps, key=lambda stamp: stamp.purpose == "record")
-    places = count(1)
-    entries = [
-        _entry(ledger.next_id + number, each, *finds.stamps[each], ledger, moment, speaker, places)
-        for number, each in enumerate(stamps[:_MAX_ENTRIES])
-    ]
+    entries = [_entry(stamp, *finds.stamps[stamp], ledger, moment, speaker) for stamp in stamps[:MAX_ENTRIES]]
     if readings:
-        cued = Cued(prose, ears.locales, [(each.start, each.end) for each in readings])
-        entries += [
-            replace(each, speaker=speaker, option=_place(each.facets, each.purpose, places) or each.option)
-            for each in offered(ledger, ears, moment, readings, cued)
-        ]
+        cued = Cued(prose, ears.locales, [(reading.start, reading.end) for reading in readings])
+        entries += [entry for _, entry in times_in_prose(ledger, ears, moment, speaker, readings, cued)]
     home = zones.load_zone(moment.clock.zone or "UTC")
-    ledger = with_dropped(ledger, (edge for stamp in stamps[_MAX_ENTRIES:] for edge in _in_both_zones(stamp, home)))
-    return with_entries(ledger if is_whole else with_unheard(ledger), entries, _MAX_ENTRIES)
+    if left_out := [edge for stamp in stamps[MAX_ENTRIES:] for edge in _in_both_zones(stamp, home)]:
+        yield Skip(left_out)
+    if not is_whole:
+        yield Skip()
+    yield Say(list(_numbered(entries)))
 
 
-def _place(facets: tuple[Facet, ...], purpose: str | None, places: Iterator[int]) -> int | None:
+def _numbered(entries: list[Entry]) -> Iterator[Entry]:
     """Times of day are numbered in their order, for "the second one"."""
-    return next(places) if "clock" in facets and purpose != "record" else None
+    numbers = count(1)
+    for entry in entries:
+        is_option = entry.offer and "clock" in entry.facets and entry.purpose != "record"
+        yield replace(entry, state=Offered(option=next(numbers))) if is_option else entry
 
 
 def _in_both_zones(stamp: Stamp, home: tzinfo) -> Iterator[Written]:
@@ -104,7 +107,7 @@ def _in_both_zones(stamp: Stamp, home: tzinfo) -> Iterator[Written]:
             yield Written.of(edge.moment.astimezone(home))
 
 
-def _parsed(text: str) -> object:
+def parsed(text: str) -> object:
     """JSON, or the repr of a dict or a list, which is what many frameworks make of a tool's return value."""
     body = text.lstrip("\ufeff \t\r\n")
     if body.startswith(("{", "[")):
@@ -119,16 +122,22 @@ def _walk(content: object, finds: _Finds) -> bool:
     """False if the limit was reached."""
     pending: list[tuple[str, object, str | None]] = [("", content, None)]
     left = MAX_RESULT
+    # Python values may refer to each other. They are kept here so that their ids are not used again.
+    opened: dict[int, object] = {}
     while pending and left > 0:
         key, value, record = pending.pop()
         left -= len(value) + 1 if isinstance(value, str) else 1
+        if isinstance(value, Mapping | list | tuple):
+            if id(value) in opened:
+                continue
+            opened[id(value)] = value
         if isinstance(value, Mapping):
             pending += _record(value, record, finds)[::-1]
         elif isinstance(value, list | tuple):
             pending += [(key, each, record) for each in reversed(value)]
         elif written := _exact(key, value):
             finds.add(Stamp(written, None, purpose_of(words_of(key))), str(value), record)
-        elif isinstance(value, str) and isinstance(inner := _parsed(value[:MAX_RESULT]), dict | list):
+        elif isinstance(value, str) and isinstance(inner := parsed(value[:MAX_RESULT]), dict | list):
             pending.append((key, inner, record))
         elif isinstance(value, str) and _may_hold_a_time(key, value):
             finds.scan(value[:MAX_RESULT], record)
@@ -181,7 +190,9 @@ def _is_an_id(key: str) -> bool:
 
 
 def _quote(value: object) -> str:
-    return str(next(iter(value.values())) if isinstance(value, Mapping) else value)
+    if isinstance(value, Mapping):
+        return next(str(inner) for name, inner in value.items() if _exact(str(name), inner))
+    return str(value)
 
 
 def _zone_in(named: list[tuple[str, object]]) -> tzinfo | None:
@@ -218,16 +229,7 @@ def _exact(key: str, value: object) -> Written | None:
     return Written.of(from_epoch(value, units)) if units and is_named("timely", words_of(key)) else None
 
 
-def _entry(
-    number: int,
-    stamp: Stamp,
-    quote: str,
-    ids: list[str],
-    ledger: Ledger,
-    moment: Moment,
-    speaker: Speaker,
-    places: Iterator[int],
-) -> Entry:
+def _entry(stamp: Stamp, quote: str, ids: list[str], ledger: Ledger, moment: Moment, speaker: Speaker) -> Entry:
     clock, (start, end, purpose) = moment.clock, stamp
     facets: tuple[Facet, ...] = (
         ("clock",) if start.day is None else ("day",) if start.clock is None else ("day", "clock")
@@ -241,9 +243,8 @@ def _entry(
         zone=clock.zone if is_home else _zone_name(first),
     )  # fmt: skip
     return Entry(
-        number, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, clock.zone, (value,), facets,
-        purpose=cast("Purpose | None", purpose), traits=("range",) if end else (), ids=tuple(ids[:_MAX_IDS]),
-        option=_place(facets, purpose, places),
+        0, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, Offered(), clock.zone, facets, (value,),
+        wording=Wording("range" if end else "plain"), purpose=cast("Purpose | None", purpose), ids=tuple(ids[:_MAX_IDS]),
     )  # fmt: skip
 
 

@@ -87,7 +87,7 @@ class Occasion:
         return [
             each
             for each in self.ledger.entries
-            if each.speaker != "assistant" and each.purpose != "birth" and "undated" not in each.traits
+            if each.speaker != "assistant" and each.purpose != "birth" and each.clarity not in ("undated", "yearless")
         ]
 
     @cached_property

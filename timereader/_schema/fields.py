@@ -1,23 +1,24 @@
 """Walking a call's arguments beside their schema."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from timereader._core.names import is_described, is_named, listed, words_of
+from timereader._core.names import words_of
+from timereader._schema.slots import Slot
 
 Schema = Mapping[str, Any]
-# For a declared path, the name and the schema that say what was declared.
-Hints = Mapping[str, tuple[str | None, Schema]]
 _INDEX = re.compile(r"\[\d+\]")
 _MAX_REFERENCES = 8
 _MAX_DEPTH = 24
+_UNKNOWN = Slot()
 _MAX_DESCRIPTION = 1000
-_TIME_FORMATS = ("date", "date-time", "date-time-local", "time", "time-local", "duration", "unix-time", "timestamp")
-_TIME_PATTERN = re.compile(r"(?:\\d|\[0-9\])\{4\}\)?-|\[0-5\]|\{2\}\)?:")
+_MAX_JSON_TEXT = 20_000
 
 
 def plain(schema: object, root: Schema, value: object = None, depth: int = 0) -> tuple[Schema, bool]:
@@ -65,6 +66,7 @@ class Field:
     value: Any
     schema: Schema
     parent: "Field | None" = None
+    slot: Slot = _UNKNOWN
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -87,35 +89,6 @@ class Field:
         own = " ".join(str(each)[:_MAX_DESCRIPTION] for each in examples if each)
         return own or (self.parent.description if self.parent and self.parent.parent else "")
 
-    @cached_property
-    def stem(self) -> tuple[str, ...]:
-        """Its name without the words that only say that it is a time."""
-        return tuple(word for word in self.words if word not in listed("names", "time"))
-
-    @cached_property
-    def is_text(self) -> bool:
-        """Whether its name says that it is prose or an id."""
-        return not self.has_time_format and is_named("text", self.stem[-1:]) and not self.is_named_time
-
-    @property
-    def is_named_time(self) -> bool:
-        return bool({"date", "time", "datetime", "timestamp", "at", "on", "day", "when"}.intersection(self.words))
-
-    @property
-    def has_time_format(self) -> bool:
-        return self.schema.get("format") in _TIME_FORMATS
-
-    @cached_property
-    def is_timely(self) -> bool:
-        """Whether anything but its value says that it is a time."""
-        pattern = self.schema.get("pattern")
-        return (
-            self.has_time_format
-            or is_named("timely", self.words)
-            or is_described("timely", self.description)
-            or (isinstance(pattern, str) and bool(_TIME_PATTERN.search(pattern)))
-        )
-
     def children(self, root: Schema) -> Iterator["Field"]:
         if isinstance(self.value, Mapping):
             properties, rest = properties_of(self.schema), self.schema.get("additionalProperties")
@@ -134,14 +107,34 @@ def general(path: str) -> str:
     return _INDEX.sub("[]", path)
 
 
-def fields_of(arguments: Mapping[str, Any], schema: Schema, hints: Hints) -> Iterator[tuple[Field, bool]]:
+def fields_of(arguments: Mapping[str, Any], schema: Schema) -> Iterator[tuple[Field, bool]]:
     """Every field, each before those inside it, and whether it lies too deep to be opened."""
     pending = [(Field("", "", arguments, plain(schema, schema, arguments)[0]), 0)]
     while pending:
         field, depth = pending.pop()
-        if hints and (hint := hints.get(general(field.path))):
-            field.name, field.schema = hint[0] or field.name, hint[1]
         is_too_deep = depth >= _MAX_DEPTH and isinstance(field.value, Mapping | list)
         yield field, is_too_deep
         if not is_too_deep:
-            pending += [(child, depth + 1) for child in field.children(schema)][::-1]
+            pending += [(child, depth + 1) for child in _opened(field).children(schema)][::-1]
+
+
+def _opened(field: Field) -> Field:
+    """Some tools take an object as JSON text."""
+    if is_json_text(field.value):
+        with suppress(ValueError, RecursionError):
+            return Field(field.path, field.name, json.loads(field.value), {}, field.parent, field.slot)
+    return field
+
+
+def is_json_text(value: object) -> bool:
+    return isinstance(value, str) and len(value) <= _MAX_JSON_TEXT and bool(re.match(r'\s*\[?\s*\{\s*"', value))
+
+
+def value_at(arguments: object, path: str) -> Any:
+    """By a field's path; None if there is no such field."""
+    for index, name in re.findall(r"\[(\d+)\]|([^.\[]+)", path):
+        if index and isinstance(arguments, list) and int(index) < len(arguments):
+            arguments = arguments[int(index)]
+        else:
+            arguments = arguments.get(name) if isinstance(arguments, Mapping) else None
+    return arguments

@@ -1,124 +1,194 @@
-"""Finding the times in a call from its schema and its values, with nothing declared."""
+"""Finding the times in a call: each field gets its slot, the codecs read it, and what belongs together is joined."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from timereader._core.names import is_named, listed, purpose_of, words_of
+from timereader._core.lengths import elapsed
 from timereader._schema import pairing
-from timereader._schema.fields import Field, Hints, Schema, fields_of
+from timereader._schema.codecs import (
+    calendar,
+    cron,
+    date_math,
+    embedded,
+    epoch,
+    lengths,
+    patterns,
+    pieces,
+    presets,
+    rrule,
+    words,
+)
+from timereader._schema.declared import slots_of
+from timereader._schema.fields import Field, fields_of, general, is_json_text, properties_of
+from timereader._schema.inferred import date_order_in, slot_of
 from timereader._schema.pairing import Placed
-from timereader._schema.sent import Fault, Found, Length, Misspelled, Sent, Setting
-from timereader._schema.spellings import calendar, cron, date_math, epoch, lengths, patterns, pieces, rrule, words
+from timereader._schema.sent import Found, Impossible, Length, Misspelled, Sent, Setting, Window
+from timereader._schema.slots import Slot
+from timereader._schema.tool import Tool, forms_of
 from timereader._schema.zone_fields import ZoneFields
 
-Speller = Callable[[Field, Setting], Sent | None]
-_OF_ANY_VALUE: tuple[Speller, ...] = (rrule.read, patterns.read)
-_AFTER_DATE_MATH: tuple[Speller, ...] = (cron.read, lengths.read, words.read)
+Codec = Callable[[Field, Setting], Sent | None]
+_OF_ANY_VALUE: tuple[Codec, ...] = (rrule.read, patterns.read)
+_OF_PLAIN_VALUES: tuple[Codec, ...] = (calendar.read, epoch.read, date_math.read, cron.read, lengths.read, words.read)
 _TIME_INSIDE = re.compile(
-    r"\d{4}[-/]\d\d[-/]\d\d|\bnow ?[-+/(]|\b(?:earliest|latest)=|[<>=:] ?-?\d+[dhwm]\b|INTERVAL '"
+    r"\d{4}[-/]\d\d[-/]\d\d|\bnow ?[-+/(]|\b(?:earliest|latest)=|[<>=:] ?-?\d+[dhwm]\b|INTERVAL '|\b(?:start|end)Of[A-Z]"
+    r"|\bcurrent_(?:date|timestamp)\b|\b(?:after|before|during|on):",
+    re.IGNORECASE,
 )
+_AS_OFTEN_PLACES = ("from", "to", "start", "end")
 _MAX_VALUE = 500
 MAX_TIMES = 200
 
 
-def find_times(
-    arguments: Mapping[str, Any], schema: Schema, setting: Setting, hints: Hints, taken: Collection[str] = ()
-) -> Found:
-    """`taken` are paths that are read elsewhere."""
-    found, placed, zones = Found(), list[Placed](), ZoneFields()
-    date_pieces: dict[object, list[Field]] = defaultdict(list)
-    leaves: list[Field] = []
-    whole = None
-    for field, is_too_deep in fields_of(arguments, schema, hints):
-        if whole and field.path.startswith((f"{whole}.", f"{whole}[")):
-            continue
-        if field.path in taken:
-            whole = field.path
-        elif is_too_deep:
-            found.unchecked.append(field.path)
-        elif rule := _first(_OF_ANY_VALUE, field, setting, found):
-            whole = field.path
-            placed.append(Placed(field, rule))
-        elif isinstance(field.value, str | int | float) and not isinstance(field.value, bool) and not zones.add(field):
-            leaves.append(field)
-    for field in leaves:
-        if isinstance(field.value, str) and len(field.value) > _MAX_VALUE:
-            found.unchecked += [field.path] * _looks_like_time(field, field.value)
-        elif field.is_text or "thread" in field.words:
-            found.others.append(field.text)
-        elif pieces.is_piece(field):
-            date_pieces[id(field.parent), field.words[:-1]].append(field)
-        elif len(placed) < MAX_TIMES and (sent := _read(field, setting, zones, found)):
-            placed.append(Placed(field, sent))
-        else:
-            found.others.append(field.text)
-            found.unchecked += [field.path] * _looks_like_time(field, field.text)
-    for fields in date_pieces.values():
-        if point := pieces.joined(fields):
-            placed.append(Placed(fields[0], point, fields[0].words[:-1]))
-        else:
-            found.unchecked += [field.path for field in fields]
-    for each in placed:
-        each.sent.purpose = _purpose(each)
-    found.sent = pairing.paired(_with_lengths_added_up(placed), zones)
-    found.unchecked += zones.unknown if found.sent else ()
-    return found
+def find_times(arguments: Mapping[str, Any], tool: Tool, setting: Setting) -> Found:
+    return _Finder(tool, setting).found_in(arguments)
 
 
-def _first(spellers: tuple[Speller, ...], field: Field, setting: Setting, found: Found) -> Sent | None:
-    try:
-        return next(filter(None, (speller(field, setting) for speller in spellers)), None)
-    except Misspelled as fault:
-        found.faults.append(Fault(field.path, field.value, fault.args[0]))
-        return None
+class _Finder:
+    def __init__(self, tool: Tool, setting: Setting) -> None:
+        self._tool, self._setting, self._declared = tool, setting, slots_of(forms_of(tool))
+        self._found, self._zones = Found(), ZoneFields()
+        self._placed: list[Placed] = []
+        self._date_orders: dict[int, str | None] = {}
 
+    def found_in(self, arguments: Mapping[str, Any]) -> Found:
+        found, leaves = self._found, list(self._leaves(arguments))
+        searches = [field for field in leaves if field.slot.holds in ("search", "task")]
+        for field in self._without_pieces([field for field in leaves if field.slot.holds not in ("search", "task")]):
+            self._read_plain(field)
+        has_own_times = bool(self._placed)
+        for field in searches:
+            self._read_search(field, has_own_times)
+        times = pairing.paired(_with_lengths_added_up(self._placed), self._zones)
+        for sent in times:
+            # Of a tool that was declared by hand, any other time is only named.
+            if self._tool.schema is None and sent.form is None:
+                found.unchecked += sent.arguments
+            else:
+                found.sent.append(sent)
+        found.unchecked += self._zones.unknown if found.sent else ()
+        return found
 
-def _read(field: Field, setting: Setting, zones: ZoneFields, found: Found) -> Sent | None:
-    if not field.text:
-        return None
-    return (
-        _first((calendar.read, epoch.read), field, setting, found)
-        or date_math.read(field, setting, zones.zone_for(field))
-        or _first(_AFTER_DATE_MATH, field, setting, found)
-    )
+    def _leaves(self, arguments: Mapping[str, Any]) -> Iterator[Field]:
+        """The plain values. Rules and zones are taken on the way."""
+        whole = None
+        for field, is_too_deep in fields_of(arguments, self._tool.schema or {}):
+            if whole and field.path.startswith((f"{whole}.", f"{whole}[")):
+                continue
+            field.slot = self._slot(field)
+            if is_too_deep:
+                self._found.unchecked.append(field.path)
+            elif self._place(field, _OF_ANY_VALUE):
+                whole = field.path
+            elif isinstance(field.value, str | int | float) and not isinstance(field.value, bool):
+                if field.text and not is_json_text(field.value) and not self._zones.add(field):
+                    yield field
 
+    def _slot(self, field: Field) -> Slot:
+        declared = self._declared.get(general(field.path))
+        if declared and self._tool.schema is None:
+            return declared
+        slot = slot_of(field)
+        if slot.is_timely and slot.date_order is None and field.holder:
+            slot = replace(slot, date_order=self._date_order_in(field.holder))
+        if declared and declared.holds != "zone":
+            # A schema's `format` gave the form, and its names and descriptions say the rest.
+            return replace(slot, form=declared.form, measure=declared.measure)
+        return slot
 
-def _looks_like_time(field: Field, text: str) -> bool:
-    if field.is_text or not text:
-        return False
-    if is_named("searches", field.words) or _TIME_INSIDE.match(text):
-        return bool(_TIME_INSIDE.search(text))
-    if field.has_time_format or (field.is_named_time and field.words[-1] in listed("names", "time")):
+    def _date_order_in(self, holder: Field) -> str | None:
+        """A schema often gives its template once, on the first of its dates."""
+        if id(holder) not in self._date_orders:
+            schemas = (schema for schema in properties_of(holder.schema).values() if isinstance(schema, Mapping))
+            orders = {date_order_in(str(schema.get("description"))[:1000]) for schema in schemas} - {None}
+            self._date_orders[id(holder)] = orders.pop() if len(orders) == 1 else None
+        return self._date_orders[id(holder)]
+
+    def _without_pieces(self, leaves: list[Field]) -> list[Field]:
+        """Takes the numbers that together make a date or a time of day."""
+        groups: dict[object, list[Field]] = defaultdict(list)
+        for field in filter(pieces.is_piece, leaves):
+            groups[id(field.parent), field.words[:-1]].append(field)
+        rest = []
+        for field in leaves:
+            group = groups.get((id(field.parent), field.words[:-1]), [])
+            if pieces.is_on_the_clock(field, group):
+                group.append(field)
+            elif not pieces.is_piece(field):
+                rest.append(field)
+        for group in groups.values():
+            if point := pieces.joined(group):
+                point.purpose = group[0].slot.purpose
+                self._placed.append(Placed(group[0], point, group[0].words[:-1]))
+            else:
+                self._found.unchecked += [field.path for field in group]
+        return rest
+
+    def _read_plain(self, field: Field) -> None:
+        is_long = isinstance(field.value, str) and len(field.value) > _MAX_VALUE
+        is_a_name = field.slot.holds == "text" or (field.slot.bound is None and field.text in self._setting.ids)
+        if is_a_name or is_long or not self._place(field, _OF_PLAIN_VALUES):
+            self._found.others.append(field.text)
+            if not is_a_name and _looks_like_time(field):
+                self._found.unchecked.append(field.path)
+
+    def _read_search(self, field: Field, has_own_times: bool) -> None:
+        """Beside other times, a length in a query is rather the step of a rate."""
+        before = len(self._placed)
+        for literal in embedded.literals(field):
+            if self._place(literal, (calendar.read, date_math.read)):
+                sent = self._placed[-1].sent
+                is_a_step = has_own_times and getattr(sent, "is_relative", False)
+                sent.certainty, sent.arguments = "likely", {field.path: field.value}
+                if is_a_step or isinstance(sent, Impossible):
+                    self._placed.pop()
+        if len(self._placed) == before:
+            self._found.others.append(field.text)
+            if _TIME_INSIDE.search(field.text[: embedded.MAX_TEXT]):
+                self._found.unchecked.append(field.path)
+
+    def _place(self, field: Field, codecs: tuple[Codec, ...]) -> bool:
+        if len(self._placed) >= MAX_TIMES:
+            return False
+        # Date math is rounded in the zone that the call names.
+        named = self._zones.zones_for(field)[0] if field.slot.is_timely and self._zones.field_for(field) else None
+        setting = self._setting._replace(zone=named) if named else self._setting
+        sent = _read(field, codecs, setting)
+        if sent is None:
+            return False
+        if field.slot.choices and isinstance(sent, Window):
+            sent.next_preset = presets.next_shorter(sent, field, lambda choice: _read(choice, codecs, setting), setting)
+        sent.purpose, sent.form, sent.may_repeat = field.slot.purpose, field.slot.form, field.slot.may_repeat
+        self._placed.append(Placed(field, sent))
         return True
-    # "From" and "to" are as often places, and a schedule as often a name.
-    is_timely = any(is_named(kind, field.words[-1:]) for kind in ("timely", "length", "rule"))
-    return is_timely and (any(map(str.isdigit, text)) or field.words[-1] not in ("from", "to", "start", "end"))
 
 
-def _purpose(placed: Placed) -> str | None:
-    """That of its name, else of the nearest object around it (`reminders.minutes`), else of its description."""
-    field: Field | None = placed.field
-    while field:
-        purpose = purpose_of(field.words)
-        # In a call, `created` filters by when things were made, and any time may be meant for it.
-        if purpose and purpose != "record":
-            return purpose
-        field = field.holder
-    opening = words_of(str(placed.field.schema.get("description"))[:_MAX_VALUE])[:2]
-    purpose = purpose_of(tuple(word for word in opening if word not in listed("bounds", "lower")))
-    return purpose if purpose in ("start", "end", "leave", "arrive", "due") else None
+def _read(field: Field, codecs: tuple[Codec, ...], setting: Setting) -> Sent | None:
+    try:
+        return next(filter(None, (codec(field, setting) for codec in codecs)), None)
+    except Misspelled as fault:
+        return Impossible(arguments={field.path: field.value}, reason=fault.args[0])
+
+
+def _looks_like_time(field: Field) -> bool:
+    if _TIME_INSIDE.match(field.text):
+        return True
+    is_a_place = bool(field.words) and field.words[-1] in _AS_OFTEN_PLACES and not field.slot.form
+    return field.slot.looks_like_time and (not is_a_place or any(map(str.isdigit, field.text)))
 
 
 def _with_lengths_added_up(placed: list[Placed]) -> list[Placed]:
     groups: dict[object, list[Placed]] = defaultdict(list)
-    for each in placed:
-        is_piece = isinstance(each.sent, Length) and lengths.is_piece(each.field) and lengths.unit_of(each.field) != "M"
-        is_piece = is_piece and each.field.parent is each.field.holder and "nights" not in each.field.words
-        groups[(id(each.field.parent), lengths.group_of(each.field)) if is_piece else id(each)].append(each)
+    for one in placed:
+        field, sent = one.field, one.sent
+        adds_up = isinstance(sent, Length) and elapsed(sent.readings[0]) is not None and field.parent is field.holder
+        is_piece = adds_up and field.slot.unit_group is not None
+        groups[(id(field.parent), field.slot.unit_group) if is_piece else id(one)].append(one)
     return [
-        Placed(group[0].field, lengths.added_up([each.sent for each in group if isinstance(each.sent, Length)]))
+        Placed(group[0].field, lengths.added_up([one.sent for one in group if isinstance(one.sent, Length)]))
         if len(group) > 1
         else group[0]
         for group in groups.values()

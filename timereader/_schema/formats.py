@@ -11,9 +11,10 @@ import pydantic
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from timereader._core.names import listed, words_of
-from timereader._schema.fields import Schema, plain, properties_of
-from timereader._schema.forms import Bounds, Day, Duration, Form, Instant, LookBack, Recurrence, Spelling
+from timereader._core.names import words_of
+from timereader._schema.fields import Field, Schema, plain, properties_of
+from timereader._schema.forms import Bounds, Day, Duration, Form, Instant, LookBack, Spelling
+from timereader._schema.inferred import slot_of
 from timereader._schema.pairing import partners
 
 _SPELLINGS: dict[object, Spelling] = {"date-time": "rfc3339", "date": "date", "date-time-local": "wall"}
@@ -54,21 +55,20 @@ def _forms(fields: dict[str, Schema], needed: set[str], prefix: str) -> Iterator
         for closing, end in _ends_of(words_of(start), by_words):
             if spellings[end] == spelling and not paired & {start, end}:
                 paired |= {start, end}
-                is_included = closing in listed("bounds", "including")
+                is_included = slot_of(Field(end, end, None, fields[end])).is_included
+                is_stay = spelling == "date" and closing in ("out", "checkout")
                 yield Bounds(
                     prefix + start, prefix + end, spelling=spelling, zone_argument=zone,
-                    end_included=is_included if is_included or closing in listed("bounds", "excluding") else None,
-                    required={start, end} <= needed, stay=spelling == "date" and closing in ("out", "checkout"),
+                    end_included=None if is_stay else is_included,
+                    required={start, end} <= needed, stay=is_stay,
                 )  # fmt: skip
-    for name, field in fields.items():
+    for name in fields:
         path, required, joined = prefix + name, name in needed, "".join(words_of(name))
         if name in spellings and name not in paired:
             kind = Day if spellings[name] == "date" else Instant
             yield kind(path, spelling=spellings[name], zone_argument=zone, required=required)
         elif formats.get(name) == "duration":
             yield (LookBack if joined in _LOOK_BACK_NAMES else Duration)(path, spelling="iso", required=required)
-        elif joined == "rrule" and field.get("type") == "string":
-            yield Recurrence(path, spelling="bare" if spellings else "full", required=required)
 
 
 def _ends_of(words: tuple[str, ...], names: dict[tuple[str, ...], str]) -> Iterator[tuple[str, str]]:

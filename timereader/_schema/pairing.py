@@ -1,6 +1,7 @@
 """Joining what a call spreads over several arguments: a date with its time and zone, and a start with its end."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from functools import cache
@@ -8,9 +9,13 @@ from itertools import pairwise, product
 from typing import Any
 
 from timereader._core.names import is_described, listed, purpose_of
-from timereader._schema.fields import Field
-from timereader._schema.sent import Point, Rule, Sent, Window, Writer
+from timereader._schema.fields import Field, general
+from timereader._schema.forms import Bounds, TimeOfDay
+from timereader._schema.sent import CERTAINTIES, Point, Rule, Sent, Window, Writer, points_of
+from timereader._schema.slots import Side
 from timereader._schema.zone_fields import ZoneFields
+
+Place = tuple[int, tuple[str, ...]]
 
 
 @dataclass
@@ -23,14 +28,14 @@ class Placed:
 
     @property
     def stem(self) -> tuple[str, ...]:
-        return self.field.stem if self.named is None else self.named
+        return self.field.slot.stem if self.named is None else self.named
 
     @property
-    def place(self) -> tuple[int, tuple[str, ...]]:
+    def place(self) -> Place:
         """The object that it belongs to, and its name there: `start.dateTime` is the start of the object above."""
         holder = self.field.holder
         if not self.stem and holder and holder.holder and holder.parent is holder.holder:
-            return id(holder.holder), holder.stem
+            return id(holder.holder), holder.slot.stem
         return id(self.field.parent), self.stem
 
 
@@ -45,17 +50,35 @@ def partners(kind: str) -> dict[str, list[str]]:
 
 
 def paired(placed: list[Placed], zones: ZoneFields) -> list[Sent]:
-    placed = [_with_zone(each, zones) for each in _with_days(placed)]
-    points = {each.place: each for each in placed if isinstance(each.sent, Point | Window) and _is_edge(each)}
+    placed = [_with_zone(one, zones) for one in _with_days(placed)]
+    edges = [one for one in placed if _is_edge(one)]
     windows: dict[int, Sent | None] = {}
-    for (holder, stem), start in points.items():
+    for start, end, is_stay in (*_declared_pairs(edges), *_named_pairs(edges)):
+        if windows.keys().isdisjoint((id(start), id(end))):
+            windows[id(start)], windows[id(end)] = _window(start, end, is_stay), None
+    return list(filter(None, (windows[id(one)] if id(one) in windows else _alone(one) for one in placed)))
+
+
+def _declared_pairs(edges: list[Placed]) -> Iterator[tuple[Placed, Placed, bool]]:
+    """In an array, the ends of one item."""
+    ends: dict[Bounds, list[Placed]] = defaultdict(list)
+    for edge in edges:
+        if isinstance(form := edge.field.slot.form, Bounds) and general(edge.field.path) == form.end:
+            ends[form].append(edge)
+    for edge in edges:
+        if isinstance(form := edge.field.slot.form, Bounds) and general(edge.field.path) == form.name:
+            mates = (end for end in ends[form] if "[]" not in form.name or end.field.parent is edge.field.parent)
+            yield from ((edge, end, form.stay) for end in mates)
+
+
+def _named_pairs(edges: list[Placed]) -> Iterator[tuple[Placed, Placed, bool]]:
+    by_place = {edge.place: edge for edge in edges}
+    for (holder, stem), start in by_place.items():
         for kind, index in product(("pairs", "stays"), range(len(stem))):
             for closing in partners(kind).get(stem[index], ()):
-                end = points.get((holder, (*stem[:index], closing, *stem[index + 1 :])))
-                if end and windows.keys().isdisjoint((id(start), id(end))) and not _is_a_journey(start, end):
-                    windows[id(start)], windows[id(end)] = _window(start, end, kind == "stays"), None
-    found = (windows[id(each)] if id(each) in windows else _alone(each) for each in placed)
-    return list(filter(None, found))
+                end = by_place.get((holder, (*stem[:index], closing, *stem[index + 1 :])))
+                if end and not _is_a_journey(start, end):
+                    yield start, end, kind == "stays"
 
 
 def _is_a_journey(start: Placed, end: Placed) -> bool:
@@ -67,7 +90,7 @@ def _is_a_journey(start: Placed, end: Placed) -> bool:
 
 
 def _is_edge(placed: Placed) -> bool:
-    """Words such as "last week" may stand for a bound, while a look-back or a joined text is a window already."""
+    """Words such as "last week" may stand for a bound, while a joined text is a window already."""
     sent = placed.sent
     return isinstance(sent, Point) or (isinstance(sent, Window) and bool(sent.start and sent.start.is_relative))
 
@@ -80,33 +103,32 @@ def _has(placed: Placed, day: bool, clock: bool) -> bool:
 
 
 def _with_days(placed: list[Placed]) -> list[Placed]:
-    """Each time of day with its date: the one of the same name, else the only one beside it."""
-    days: dict[int, list[Placed]] = defaultdict(list)
-    for each in placed:
-        if _has(each, True, False):
-            days[id(each.field.parent)].append(each)
+    """Each time of day with its date: the one declared, else the one of the same name, else the only one beside it."""
+    days = [one for one in placed if _has(one, day=True, clock=False)]
     joined, lent = [], set()
-    for each in placed:
-        day = _day_for(each, days) if _has(each, False, True) else None
-        if day and isinstance(day.sent, Point) and isinstance(each.sent, Point):
+    for one in placed:
+        day = _day_for(one, days) if _has(one, day=False, clock=True) else None
+        if day and isinstance(day.sent, Point) and isinstance(one.sent, Point):
             lent.add(id(day))
-            each = Placed(each.field, _on_day(each.sent, day.sent), each.stem or day.stem)
-        joined.append(each)
+            one = Placed(one.field, _on_day(one.sent, day.sent), one.stem or day.stem)
+        joined.append(one)
     for start, end in pairwise(joined):
         _roll_past_midnight(start.sent, end.sent)
-    return [each for each in joined if id(each) not in lent]
+    return [one for one in joined if id(one) not in lent]
 
 
-def _day_for(clock: Placed, days: dict[int, list[Placed]]) -> Placed | None:
-    beside = days.get(id(clock.field.parent), [])
-    if named := next((day for day in beside if day.stem == clock.stem), None):
-        return named
-    if len(beside) != 1:
-        return None
-    day = beside[0]
-    purposes = purpose_of(clock.stem), purpose_of(day.stem)
-    is_shared = purposes[1] is None and purposes[0] in (None, "start", "end")
-    return day if is_shared or not clock.stem or purposes[0] == purposes[1] else None
+def _day_for(clock: Placed, days: list[Placed]) -> Placed | None:
+    form = clock.field.slot.form
+    beside = [day for day in days if day.field.parent is clock.field.parent]
+    if isinstance(form, TimeOfDay) and form.day_argument:
+        candidates = beside if "[]" in form.day_argument else days
+        return next((day for day in candidates if general(day.field.path) == form.day_argument), None)
+    named = [day for day in beside if (day.stem, day.sent.purpose) == (clock.stem, clock.sent.purpose)]
+    if named or len(beside) != 1:
+        return next(iter(named), None)
+    own, theirs = purpose_of(clock.stem), purpose_of(beside[0].stem)
+    is_shared = theirs is None or not clock.stem or own == theirs
+    return beside[0] if (is_shared and own not in ("remind", "birth", "old")) or own == theirs else None
 
 
 def _on_day(clock: Point, day: Point) -> Point:
@@ -117,9 +139,11 @@ def _on_day(clock: Point, day: Point) -> Point:
     return replace(
         clock,
         arguments=day.arguments | clock.arguments,
-        readings=tuple(time._replace(day=each.day) for each in day.readings for time in clock.readings),
+        readings=tuple(time._replace(day=date.day) for date in day.readings for time in clock.readings),
         purpose=clock.purpose or day.purpose,
-        is_guess=False,
+        certainty=day.certainty,
+        form=clock.form or day.form,
+        is_in_words=day.is_in_words,
         write=write if day.write and clock.write else None,
     )
 
@@ -133,16 +157,18 @@ def _roll_past_midnight(start: Sent, end: Sent) -> None:
 
 
 def _with_zone(placed: Placed, zones: ZoneFields) -> Placed:
-    sent, zone, named = placed.sent, zones.zone_for(placed.field), zones.field_for(placed.field)
-    if isinstance(sent, Rule):
-        sent.zone = sent.zone or zone
-    edges = [sent.start, sent.end] if isinstance(sent, Window) else [sent]
-    for point in (each for each in edges if isinstance(each, Point) and each.readings[0].clock is not None):
-        if point.readings[0].zone is None and (zone or named):
-            point.readings = tuple(each._replace(zone=zone) for each in point.readings)
-            point.arguments = point.arguments | ({named.path: named.value} if named else {})
-            point.is_guess = point.is_guess or zone is None
-            point.write = _in_zone(point.write, zone) if zone and point.write else point.write
+    sent, possible, named = placed.sent, zones.zones_for(placed.field), zones.field_for(placed.field)
+    if isinstance(sent, Rule) and sent.zones == (None,):
+        sent.zones = possible
+    for point in points_of(sent):
+        if point.readings[0].clock is None or point.readings[0].zone or (possible == (None,) and not named):
+            continue
+        point.readings = tuple(written._replace(zone=zone) for written in point.readings for zone in possible)
+        point.write = _in_zone(point.write, possible[0]) if point.write and possible[0] and not possible[1:] else None
+        if named:
+            point.arguments = point.arguments | {named.path: named.value}
+        if named and possible == (None,):
+            point.certainty = sent.certainty = "guess"  # it names a zone that we do not know
     return placed
 
 
@@ -152,51 +178,67 @@ def _in_zone(write: Writer, zone: tzinfo) -> Writer:
 
 def _window(start: Placed | None, end: Placed | None, is_stay: bool = False) -> Window:
     first, last = _edge(start, "start"), _edge(end, "end")
-    edges = [edge for edge in (first, last) if edge]
-    purposes = {each.sent.purpose for each in (start, end) if each} - {"start", "end", None}
+    ends = [one.sent for one in (start, end) if one]
+    purposes = {sent.purpose for sent in ends} - {"start", "end", None}
     return Window(
-        arguments={path: value for edge in edges for path, value in edge.arguments.items()},
+        arguments={path: value for edge in (first, last) if edge for path, value in edge.arguments.items()},
         start=first,
         end=last,
+        includes_start=_includes_start(start) if start else True,
         includes_end=_includes_end(end) if end else None,
         is_stay=is_stay,
-        is_guess=any(each.sent.is_guess for each in (start, end) if each) and not all(e.is_relative for e in edges),
+        certainty=min((sent.certainty for sent in ends), key=CERTAINTIES.index),
         purpose=None if is_stay else next(iter(purposes), None) or _outer_purpose(start or end),
+        form=ends[0].form,
+        is_in_words=any(sent.is_in_words for sent in ends),
     )
 
 
 def _outer_purpose(placed: Placed | None) -> str | None:
     """What the object around two bounds is for: `arrival_time.from`."""
-    holder = placed.field.holder if placed and placed.field.stem else None
+    holder = placed.field.holder if placed and placed.field.slot.stem else None
     purpose = purpose_of(holder.words) if holder else None
     return None if purpose == "record" else purpose
 
 
-def _edge(placed: Placed | None, side: str) -> Point | None:
+def _edge(placed: Placed | None, side: Side) -> Point | None:
     sent = placed and placed.sent
     point = (getattr(sent, side) or sent.start) if isinstance(sent, Window) else sent
     return replace(point, purpose=side) if isinstance(point, Point) else None
 
 
+def _includes_start(start: Placed) -> bool | None:
+    """Tools differ on whether `after` takes in its own day."""
+    slot = start.field.slot
+    is_open = "after" in start.stem or (start.field.parent and isinstance(start.field.parent.value, str))
+    if slot.is_included is False and "gt" not in start.stem:
+        return None
+    return True if slot.is_included is None and not is_open else slot.is_included
+
+
 def _includes_end(end: Placed) -> bool | None:
-    holder = end.field.holder
-    description = end.field.description + (f" {holder.description}" if holder and not end.field.stem else "")
-    for kind in ("excluding", "including"):
-        if listed("bounds", kind).intersection(end.stem) or is_described(kind, description):
-            return kind == "including"
-    return None
+    if end.sent.is_in_words:
+        return True  # "Friday" as an end always takes in that day
+    slot, holder = end.field.slot, end.field.holder
+    if slot.is_included is None and holder and not slot.stem:
+        return next(
+            (kind == "including" for kind in ("excluding", "including") if is_described(kind, holder.description)), None
+        )
+    return slot.is_included
 
 
 def _alone(placed: Placed) -> Sent:
-    sent, stem = placed.sent, set(placed.place[1])
-    if isinstance(sent, Point):
-        if stem & listed("bounds", "lower"):
-            return _window(placed, None)
-        if stem & listed("bounds", "upper"):
-            return _window(None, placed)
-        if sent.last_day and sent.purpose not in ("start", "end"):
-            return replace(_window(placed, placed), includes_end=True)
-        holder = placed.field.holder
-        if holder and holder.parent and isinstance(holder.parent.value, list):
-            sent.series = f"{holder.parent.path}[].{placed.field.name}"
+    sent, field = placed.sent, placed.field
+    if not isinstance(sent, Point):
+        return sent
+    form = field.slot.form
+    bound = field.slot.bound or (field.holder.slot.bound if field.holder and not placed.stem else None)
+    if isinstance(form, Bounds):
+        bound = "start" if general(field.path) == form.name else "end"
+    if bound:
+        is_stay = isinstance(form, Bounds) and form.stay
+        return _window(placed, None, is_stay) if bound == "start" else _window(None, placed, is_stay)
+    if sent.last_day and sent.purpose not in ("start", "end"):
+        return replace(_window(placed, placed), includes_start=True, includes_end=True)
+    sent.is_in_a_series = bool(field.holder and field.holder.parent and isinstance(field.holder.parent.value, list))
     return sent

@@ -3,40 +3,50 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from timereader._core.turn import Value
 from timereader._core.written import Written
+from timereader._schema.forms import Form
 
 Writer = Callable[[datetime], dict[str, Any]]
+# How sure it is that an argument is the time that it seems. A likely one is at most doubted, and a guess never held.
+Certainty = Literal["sure", "likely", "guess"]
+CERTAINTIES: tuple[Certainty, ...] = ("guess", "likely", "sure")
 
 
 class Setting(NamedTuple):
-    """What relative arguments count from. `read_words` gives the times that some words allow."""
+    """What relative arguments count from.
+
+    `read_words` gives the times that some words allow, and is told whether they must be nothing but a time.
+    `ids` are values by which results have named their records.
+    """
 
     now: datetime
     zone: tzinfo | None
-    read_words: Callable[[str], list[Value]]
+    read_words: Callable[[str, bool], list[Value] | None]
+    ids: frozenset[str] = frozenset()
 
 
 class Misspelled(Exception):
     """An argument cannot mean what the model meant by it. The argument says what is wrong with it."""
 
 
-class Fault(NamedTuple):
-    path: str
-    value: object
-    reason: str
-
-
 @dataclass(kw_only=True)
 class Sent:
-    """`arguments` are the values by their paths. One that `is_guess` may be no time at all, so it is never refused."""
+    """`arguments` are the values by their paths. `may_repeat` marks an argument that could have held a repeat."""
 
     arguments: dict[str, Any]
     purpose: str | None = None
-    is_guess: bool = False
-    is_declared: bool = False
+    certainty: Certainty = "sure"
+    form: Form | None = None
+    may_repeat: bool = False
+    is_in_words: bool = False
+
+
+@dataclass(kw_only=True)
+class Impossible(Sent):
+    reason: str
 
 
 @dataclass(kw_only=True)
@@ -44,23 +54,29 @@ class Point(Sent):
     """A day, a time of day or both. With `last_day` it is a period, such as a month.
 
     It has several `readings` where the tool's own settings decide. `write` spells another time as this one is.
+    `is_in_a_series` marks one of an array's items, such as a leg of a trip.
     """
 
     readings: tuple[Written, ...]
     last_day: date | None = None
     is_relative: bool = False
     write: Writer | None = None
-    series: str | None = None
+    is_in_a_series: bool = False
 
 
 @dataclass(kw_only=True)
 class Window(Sent):
-    """`includes_end` is None where the schema does not say. A stay's end is the day of leaving."""
+    """Whether it includes each end is None where the schema does not say. A stay's end is the day of leaving.
+
+    A preset stands for any window that starts between its own start and `next_preset`, that of the next shorter one.
+    """
 
     start: Point | None
     end: Point | None
+    includes_start: bool | None = True
     includes_end: bool | None = None
     is_stay: bool = False
+    next_preset: datetime | None = None
 
 
 @dataclass(kw_only=True)
@@ -72,12 +88,17 @@ class Length(Sent):
 
 @dataclass(kw_only=True)
 class Rule(Sent):
-    """The parts of an RFC 5545 rule. `zone` is that of its hours, if the call names one."""
+    """Each reading has the parts of an RFC 5545 rule, and `zones` are those that its hours may be in.
 
-    parts: dict[str, str]
+    `once` is what it means if it is used for a single run. `exceptions` are the instances that it skips.
+    """
+
+    readings: tuple[dict[str, str], ...]
     start: Written | None = None
-    zone: tzinfo | None = None
+    zones: tuple[tzinfo | None, ...] = (None,)
     can_end: bool = True
+    once: Written | None = None
+    exceptions: tuple[Written, ...] = ()
 
 
 @dataclass
@@ -85,6 +106,10 @@ class Found:
     """All that a call holds. `others` are its remaining plain values, which may name a place, a number or a record."""
 
     sent: list[Sent] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
+
+
+def points_of(sent: Sent) -> list[Point]:
+    edges = [sent.start, sent.end] if isinstance(sent, Window) else [sent]
+    return [edge for edge in edges if isinstance(edge, Point)]

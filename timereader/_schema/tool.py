@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 from typing import Any, Literal, Self
 
 from timereader._core.lengths import LONGEST
-from timereader._core.names import verb_of
+from timereader._core.names import Verb, verb_of
 from timereader._resolve.conventions import parse_hours
 from timereader._schema.fields import Schema
 from timereader._schema.formats import direction_of, forms_of_schema, schema_of_function
-from timereader._schema.forms import Bounds, Form, check_choice
+from timereader._schema.forms import Bounds, Form, LookBack, check_choice
 from timereader._settle.outcome import Limits
 
 
@@ -21,6 +21,7 @@ class Tool:
 
     `on_conflict` is for an argument that contradicts the person, `on_misfit` for a window that the form cannot hold.
     `hours` are opening hours, as in "11:30-22:00". With a `schema`, times that no form names are found in each call.
+    Unless it `adds_offsets`, a valid time is never respelled: a schema alone cannot tell if its tool takes an offset.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Tool:
     on_misfit: Literal["widen", "refuse"] = "widen"
     hours: str | None = None
     reads_only: bool | None = None
+    adds_offsets: bool = field(default=True, compare=False)
     schema: Schema | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -60,12 +62,14 @@ class Tool:
     def from_function(cls, function: Callable[..., Any], **facts: Any) -> Self:
         """A tool whose times are inferred from a function's parameters."""
         inferred: dict[str, Any] = {"name": getattr(function, "__name__", "tool"), "only": direction_of(function)}
+        inferred["adds_offsets"] = True
         return cls.from_schema(schema=schema_of_function(function), **inferred | facts)
 
     @classmethod
     def from_schema(cls, name: str, schema: Mapping[str, Any], annotations: object = None, **facts: Any) -> Self:
         """A tool whose times are inferred from its parameters' JSON Schema. `annotations` are an MCP tool's."""
         facts.setdefault("reads_only", read_only_hint(annotations))
+        facts.setdefault("adds_offsets", False)
         return cls(name, forms_of_schema(schema), schema=schema, **facts)
 
 
@@ -76,11 +80,13 @@ def read_only_hint(annotations: object) -> bool | None:
     return hint if isinstance(hint, bool) else None
 
 
-def verb_for(tool: Tool) -> str:
+def verb_for(tool: Tool) -> Verb:
+    """By its declaration, else by its name. One that serves only the past is taken to read, and any other to act."""
     named = verb_of(tool.name)
-    if tool.reads_only is None:
-        return named
-    return "reads" if tool.reads_only else "acts" if named == "reads" else named
+    if tool.reads_only is not None:
+        return "reads" if tool.reads_only else "removes" if named == "removes" else "acts"
+    looks_back = tool.only == "past" or tool.retention or any(isinstance(form, LookBack) for form in forms_of(tool))
+    return named or ("reads" if looks_back else "acts")
 
 
 def forms_of(tool: Tool) -> tuple[Form, ...]:

@@ -1,0 +1,78 @@
+"""What all claims have in common."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import ClassVar, Literal
+
+from timereader._gate.call import Call
+from timereader._gate.wall_clocks import AS_WRITTEN, WallClock
+from timereader._ledger.entries import Dropped, Entry, Facet, Shape
+from timereader._schema.sent import Sent
+from timereader._schema.slots import Side
+
+# It is the time said; it is a pick that the words leave to the model; or it touches that time and is not it.
+Fit = Literal["exact", "inside", "overlap"]
+FITS: tuple[Fit, ...] = ("exact", "inside", "overlap")
+# How much a time that the claim is not says against it: enough to be sure, or only to doubt.
+Weight = Literal["firm", "soft"]
+DAY, HOUR = timedelta(days=1), timedelta(hours=1)
+NAMES_ITS_START = ("range", "counted", "since", "from")
+NAMES_ITS_END = ("range", "counted", "until", "by")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """`side` says which end of something it is, and `purpose` what else it is for."""
+
+    facet: ClassVar[Facet] = "day"
+
+    call: Call
+    sent: Sent
+    wall_clock: WallClock = AS_WRITTEN
+    side: Side | None = None
+    purpose: str | None = None
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return tuple(self.sent.arguments)
+
+    def facet_in(self, entry: Entry) -> Facet | None:
+        """The facet of an entry that it can be compared with."""
+        return self.facet if self.facet in entry.facets else None
+
+    def fit(self, entry: Entry, shape: Shape) -> Fit | None:
+        raise NotImplementedError
+
+    def weight(self, entry: Entry) -> Weight | None:
+        """For an entry that it does not fit; None if that is about something else."""
+        return "firm"
+
+    def may_be_among(self, dropped: Dropped) -> bool:
+        """Whether a time that explains it may have been let go from the ledger."""
+        return False
+
+    def fits(self, entry: Entry) -> tuple[Fit, Shape] | None:
+        """The best fit with any reading of the entry."""
+        facet, found = self.facet_in(entry), []
+        for shape in entry.shapes if facet else ():
+            if facet and shape.gives(facet) and self.wall_clock.shows(entry, shape) and (fit := self.fit(entry, shape)):
+                found.append((fit, shape))
+        return min(found, key=lambda pair: FITS.index(pair[0]), default=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImpossibleClaim(Claim):
+    """A time that cannot exist. `reason` completes a sentence about its arguments."""
+
+    reason: str
+
+    def facet_in(self, entry: Entry) -> Facet | None:
+        return None
+
+
+def is_a_moment(entry: Entry, shape: Shape) -> bool:
+    return shape.value.kind == "point" and "clock" in entry.live_facets and not entry.wording.is_loose
+
+
+def names_an_end(entry: Entry) -> bool:
+    return entry.form in NAMES_ITS_END or entry.purpose == "end"

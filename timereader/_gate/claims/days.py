@@ -1,0 +1,131 @@
+"""The claim that something is on a day."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from timereader._core import rrules, zones
+from timereader._gate.claims.claim import DAY, NAMES_ITS_END, NAMES_ITS_START, Claim, Fit, Weight, names_an_end
+from timereader._ledger.entries import Dropped, Entry, Facet, Shape
+from timereader._ledger.eviction import covers
+
+
+@dataclass(frozen=True, kw_only=True)
+class DayClaim(Claim):
+    """`is_an_edge` marks an end of a window of several days, and `has_clock` a day that is sent with an hour.
+
+    `start` is the first day of the window that it ends.
+    """
+
+    day: date
+    is_an_edge: bool = False
+    has_clock: bool = False
+    is_stay: bool = False
+    is_ahead: bool = False
+    start: date | None = None
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return tuple(self.sent.arguments)[: 1 if self.has_clock and not self.is_an_edge else None]
+
+    def facet_in(self, entry: Entry) -> Facet | None:
+        if "day" in entry.facets:
+            return "day"
+        # With no day said at all, "at 3pm" is today's or the next one.
+        is_lone = entry.facets == ("clock",) and entry.speaker == "user" and self.has_clock and self.side != "end"
+        return "clock" if is_lone and not any("day" in other.live_facets for other in self.call.entries) else None
+
+    def fit(self, entry: Entry, shape: Shape) -> Fit | None:
+        if shape.value.kind == "repeat":
+            return self._in_a_repeat(entry, shape)
+        first, last = days_of(entry, shape)
+        if "day" not in entry.facets:
+            return "inside" if self.day in (first, entry.now.date()) else None
+        if entry.clarity == "yearless":
+            is_same = any(edge and (edge.month, edge.day) == (self.day.month, self.day.day) for edge in (first, last))
+            return "exact" if is_same else None
+        if self.day in self._edges(entry, first, last):
+            return "exact"
+        if (first and self.day < first) or (last and self.day > last):
+            return None
+        return self._off_the_edges(entry, last)
+
+    def _edges(self, entry: Entry, first: date | None, last: date | None) -> set[date | None]:
+        """The days by which this claim may name the entry's own start or end."""
+        starts, ends = {first}, {last}
+        if first and entry.form == "after" and "clock" not in entry.facets:
+            starts.add(first - DAY)  # "after the 3rd" is often sent as the 3rd
+        if last and entry.form in ("before", "counted") and "clock" not in entry.facets:
+            ends.add(last + DAY)
+        if first == last and entry.form == "plain":
+            return {first}
+        if self.side is None:
+            return starts | ends if entry.form != "from" else starts
+        return starts if self.side == "start" and (first or not last) else ends if last else starts
+
+    def _off_the_edges(self, entry: Entry, last: date | None) -> Fit | None:
+        """A day inside a period is the model's pick, unless it stands for an end that the person named."""
+        call, form = self.call, entry.form
+        if not entry.is_the_persons and entry.speaker == "tool":
+            return None if self.is_an_edge else "inside"
+        if call.ledger.free == entry.turn:
+            return "inside"
+        is_named = form in (NAMES_ITS_END if self.side == "end" or self.purpose == "due" else NAMES_ITS_START)
+        if self.is_an_edge and is_named and form in ("range", "counted"):
+            return None
+        if is_named and (form == "from" or self.purpose == "due" or (self.side and not self.has_clock)):
+            return "overlap"
+        is_over = last is not None and last <= call.today
+        return "overlap" if (self.is_an_edge and is_over) or (call.only_reads and self.side) else "inside"
+
+    def _in_a_repeat(self, entry: Entry, shape: Shape) -> Fit | None:
+        value = shape.value
+        assert value.start and value.rrule
+        if self.purpose == "old" and self.call.takes_a_rule:
+            return None  # an instance that is skipped must have been named
+        if self.day in (value.start.date(), rrules.last_day_said(value.rrule, value.zone)):
+            return "exact"
+        if self.call.takes_a_rule and self.side != "end":
+            # A repeat that says nothing of its start may begin with its second instance: "every other Tuesday".
+            is_soon = self.day <= value.start.date() + 7 * DAY and entry.form != "from"
+            is_unplaced = "BYDAY" not in value.rrule and "BYMONTHDAY" not in value.rrule and "DAILY" not in value.rrule
+            is_either = "INTERVAL=2" in value.rrule and self.day == value.start.date() + 7 * DAY
+            is_next = "DAILY" in value.rrule and self.day == value.start.date() + DAY
+            return "inside" if is_unplaced or (is_soon and (is_either or is_next)) else None
+        return "inside" if recurs_on(shape, self.day) else None
+
+    def weight(self, entry: Entry) -> Weight | None:
+        if "day" not in entry.facets:
+            return "soft" if entry.turn == self.call.ledger.turn else None
+        if entry.wording.is_day_lent and entry.is_the_persons:
+            return None  # the mention that lent it speaks for it
+        if self.is_ahead and not self.call.only_reads and is_a_story(entry, self.call.today):
+            return None
+        if self.side != "end":
+            return "firm"
+        if self.start and all((shape.last_day or date.max) <= self.start for shape in entry.shapes):
+            return "firm" if entry.purpose == "end" else None
+        return "firm" if names_an_end(entry) or self.is_stay else "soft"
+
+    def may_be_among(self, dropped: Dropped) -> bool:
+        return covers(dropped.days, self.day.toordinal())
+
+
+def days_of(entry: Entry, shape: Shape) -> tuple[date | None, date | None]:
+    """Its first and last day. A bound keeps its day: "after 20:45 on Tuesday" is not next week."""
+    first, last = shape.first_day, shape.last_day
+    if "clock" in entry.facets and entry.form in ("after", "before", "by"):
+        return first or last, last or first
+    return first, last
+
+
+def is_a_story(entry: Entry, today: date) -> bool:
+    """ "I was ill yesterday" says nothing against a booking."""
+    is_told = entry.wording.is_past or entry.form in ("since", "rolling")
+    return is_told and any(shape.last_day and shape.last_day <= today for shape in entry.shapes)
+
+
+def recurs_on(shape: Shape, day: date) -> bool:
+    value, zone = shape.value, shape.value.zone or "UTC"
+    assert value.start and value.rrule
+    eve = zones.day_start(day, zones.load_zone(zone)) - timedelta(seconds=1)
+    return any(start.date() == day for start in rrules.occurrences(value.rrule, value.start, zone, 1, eve))

@@ -1,0 +1,88 @@
+"""The claim that something lasts so long."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import ClassVar
+
+from timereader._core.lengths import bounds_of
+from timereader._gate.claims.claim import DAY, Claim, Fit, Weight, is_a_moment
+from timereader._ledger.entries import Dropped, Entry, Facet, Shape
+from timereader._ledger.eviction import covers
+
+
+@dataclass(frozen=True, kw_only=True)
+class LengthClaim(Claim):
+    """A month has no one length, so there is a `least` and a `most`.
+
+    `start` is when it starts, if the call says. `nights` is what it comes to if the person counted nights.
+    """
+
+    facet: ClassVar[Facet] = "length"
+
+    least: timedelta
+    most: timedelta
+    start: datetime | None = None
+    nights: timedelta | None = None
+
+    def facet_in(self, entry: Entry) -> Facet | None:
+        return next((facet for facet in ("length", "clock", "day") if facet in entry.facets), None)
+
+    def fit(self, entry: Entry, shape: Shape) -> Fit | None:
+        if shape.value.duration:
+            least, most = bounds_of(shape.value.duration)
+            if entry.wording.counts_nights and self.nights is not None:
+                return "exact" if least <= self.nights <= most else None
+            return "exact" if least <= self.most and self.least <= most else None
+        lengths = list(self._lengths(entry, shape))
+        if any(self.least <= length <= self.most for length in lengths):
+            return "exact" if _says_its_length(entry) else "inside"
+        if "clock" in entry.facets and entry.form == "range" and shape.start and shape.end and self.start:
+            # A part of "2 to 4pm" ends by 4.
+            late = (self.start - shape.start) % DAY
+            return "inside" if late and late + self.most <= shape.end - shape.start else None
+        return None
+
+    def _lengths(self, entry: Entry, shape: Shape) -> Iterator[timedelta]:
+        """ "2 to 4pm" is two hours, and "the 3rd to the 6th" three nights or four days."""
+        if not (shape.start and shape.end):
+            return
+        if entry.wording.is_from_now:
+            now = entry.now.replace(tzinfo=None)
+            yield abs(shape.start - now) if "clock" in entry.facets else abs(shape.start.date() - now.date())
+        if self.start and entry.is_the_persons and shape.value.kind == "point":
+            # The end may have been said apart from the start.
+            gap = shape.start - self.start
+            yield from (gap % DAY,) if "clock" in entry.facets else (gap.days * DAY, gap.days * DAY + DAY)
+        if not is_a_moment(entry, shape):
+            whole = shape.end - shape.start
+            yield whole
+            if "clock" not in entry.facets and entry.form == "range":
+                yield whole - DAY
+
+    def weight(self, entry: Entry) -> Weight | None:
+        """A reminder's minutes are not the meeting's, nor is a trip's week the length of a call."""
+        if entry.speaker == "tool" and not (entry.is_the_persons or self.call.names(entry)):
+            return None
+        if (entry.purpose == "remind") != (self.purpose == "remind") and self.purpose in (None, "remind"):
+            return "soft" if "length" in entry.facets and entry.purpose != "remind" and self._is_the_only else None
+        shape = next(iter(entry.shapes), None)
+        if shape is None or not (shape.value.duration or _says_its_length(entry)):
+            return "soft" if shape is None and "length" in entry.facets else None
+        said = bounds_of(shape.value.duration)[0] if shape.value.duration else next(self._lengths(entry, shape), None)
+        if said is None:
+            return None
+        if (said >= DAY) == (self.least >= DAY):
+            return "firm"
+        return "soft" if shape.value.duration and self.side is None else None
+
+    @property
+    def _is_the_only(self) -> bool:
+        return len(self.call.found.sent) == 1
+
+    def may_be_among(self, dropped: Dropped) -> bool:
+        return covers(dropped.lengths, int(self.least.total_seconds()))
+
+
+def _says_its_length(entry: Entry) -> bool:
+    return entry.form in ("range", "counted", "rolling") and not entry.wording.is_loose

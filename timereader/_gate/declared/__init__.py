@@ -1,1 +1,0 @@
-"""What only a declared form gets: filling, reading words, respelling and widening."""

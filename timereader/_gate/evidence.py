@@ -1,0 +1,169 @@
+"""All that the ledger has to say of one claim. Rules see nothing else."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from timereader._core import tolerances
+from timereader._gate.call import Call
+from timereader._gate.claims.claim import FITS, Claim, Fit, Weight
+from timereader._gate.interpretations import Interpretation
+from timereader._ledger.entries import Entry, Facet, Shape
+
+# For each purpose of a time, those of the arguments that it is not for.
+_NOT_FOR: dict[str | None, tuple[str, ...]] = {
+    "start": ("end",), "end": ("start", "leave"), "leave": ("arrive",), "arrive": ("leave",), "due": ("remind",),
+    "remind": ("due",), "new": ("old",),
+}  # fmt: skip
+_NOT_READ = ("unread", "undated", "zoneless")
+
+# For an entry's id and one of its facets, the claims of this call that it explains.
+Claimed = dict[tuple[int, Facet], list[Claim]]
+
+
+class Match(NamedTuple):
+    entry: Entry
+    fit: Fit
+    shape: Shape
+
+
+@dataclass
+class Evidence:
+    """`matches` are the standing times that the claim fits, the best first.
+
+    `ended` are those that it is exactly but that no longer stand, and `misfits` those said for something else.
+    `others` are the standing times that it does not fit, and that no other argument of the call accounts for.
+    """
+
+    time: Interpretation
+    claim: Claim
+    matches: list[Match] = field(default_factory=list)
+    ended: list[Entry] = field(default_factory=list)
+    misfits: list[Entry] = field(default_factory=list)
+    others: list[tuple[Entry, Weight]] = field(default_factory=list)
+
+    @property
+    def call(self) -> Call:
+        return self.claim.call
+
+    @property
+    def is_unexplained(self) -> bool:
+        return not (self.matches or self.ended or self.misfits)
+
+    @property
+    def rivals(self) -> list[Entry]:
+        """The person's times among the others that were read, and that no call has acted on."""
+        return [
+            entry
+            for entry, _ in self.others
+            if entry.is_the_persons and entry.clarity not in _NOT_READ and entry.purpose != "aside"
+            if not (entry.use and entry.use.has_acted)
+        ]
+
+    @property
+    def unclaimed(self) -> list[Entry]:
+        """The rivals that no earlier call accounts for either."""
+        return [entry for entry in self.rivals if not (entry.use and self.claim.facet_in(entry) in entry.use.facets)]
+
+    @property
+    def unread(self) -> list[Entry]:
+        """The person's recent words that could not be read, and so may be what the claim means."""
+        earliest = self.call.ledger.turn - tolerances.turns("unread")
+        return [
+            entry
+            for entry, _ in self.others
+            if entry.is_the_persons and entry.clarity in _NOT_READ and entry.turn >= earliest
+            if not entry.is_used and entry.purpose != "aside"
+        ]
+
+    @property
+    def may_have_been_dropped(self) -> bool:
+        """Whether what explains it may have been let go, or never heard."""
+        dropped = self.call.ledger.dropped
+        latest = max((entry.vouched or 0 for entry in self.rivals), default=0)
+        return self.claim.may_be_among(dropped) or (dropped.unheard is not None and latest <= dropped.unheard + 1)
+
+
+def matches_of(claim: Claim) -> list[Match]:
+    return [Match(entry, *found) for entry in claim.call.entries if (found := claim.fits(entry))]
+
+
+def claimed_by(matched: Iterable[tuple[Claim, list[Match]]]) -> Claimed:
+    claimed: Claimed = defaultdict(list)
+    for claim, matches in matched:
+        for entry, fit, _ in matches:
+            if fit != "overlap" and (facet := claim.facet_in(entry)) and suits(entry, claim):
+                claimed[entry.id, facet].append(claim)
+    return claimed
+
+
+def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claimed: Claimed) -> Evidence:
+    evidence, call = Evidence(time, claim), claim.call
+    for match in matches:
+        entry = match.entry
+        if not _stands(entry, claim):
+            evidence.ended += [entry] if match.fit == "exact" else []
+        elif suits(entry, claim):
+            evidence.matches.append(match)
+        elif match.fit == "exact" and entry.is_the_persons:
+            evidence.misfits.append(entry)
+    evidence.matches.sort(key=lambda match: (match.fit == "overlap", -match.entry.rank, FITS.index(match.fit)))
+    explaining = {match.entry.id for match in evidence.matches}
+    for entry in call.entries:
+        facet = claim.facet_in(entry)
+        if facet not in entry.live_facets or entry.id in explaining or entry.purpose == "record":
+            continue
+        if facet and suits(entry, claim) and _is_current(entry, claim) and not _is_taken(entry, facet, claim, claimed):
+            weight = claim.weight(entry)
+            evidence.others += [(entry, weight)] if weight else []
+    return evidence
+
+
+def _stands(entry: Entry, claim: Claim) -> bool:
+    """What was given up may still be cancelled or skipped. After a change of subject, what was used up is over."""
+    call = claim.call
+    if claim.facet_in(entry) not in entry.live_facets:
+        return call.verb == "removes" or claim.purpose == "old"
+    return not (entry.is_used and entry.turn < call.ledger.topic and call.verb == "acts")
+
+
+def suits(entry: Entry, claim: Claim) -> bool:
+    """Whether what the time was said for is what the argument is for."""
+    wanted, call = {claim.purpose, claim.side}, claim.call
+    if entry.purpose == "birth":
+        return claim.purpose == "birth"
+    if entry.purpose == "old":
+        return claim.purpose == "old" or call.verb != "acts"
+    if (entry.purpose, claim.purpose) == ("remind", "due"):
+        # A to-do list reminds by its due date.
+        return not any(other.purpose == "due" for other in call.entries)
+    return entry.is_used or wanted.isdisjoint(_NOT_FOR.get(entry.purpose, ()))
+
+
+def _is_current(entry: Entry, claim: Claim) -> bool:
+    """A new subject lets go of earlier times. So does "whenever", but for a day that nothing has been tried on."""
+    ledger = claim.call.ledger
+    if entry.turn < ledger.topic:
+        return False
+    if ledger.free is None or ledger.free <= entry.turn:
+        return (
+            ledger.free != ledger.turn
+            or entry.is_the_persons
+            or (entry.offer is not None and entry.offer.option is not None)
+        )
+    return claim.facet == "day" and entry.is_the_persons and entry.use is None
+
+
+def _is_taken(entry: Entry, facet: Facet, claim: Claim, claimed: Claimed) -> bool:
+    """Whether another argument accounts for it. Each end of a range is accounted for apart."""
+    if entry.quote.isdigit() and entry.quote in claim.call.other_values:
+        return True
+    takers = [other for other in claimed.get((entry.id, facet), ()) if other is not claim]
+    if claim.facet == "length":
+        return any(other.facet == "length" for other in takers)
+    is_a_period = entry.form != "plain" or (facet == "day" and not all(shape.is_one_day for shape in entry.shapes))
+    if claim.side and (is_a_period or entry.purpose == claim.side):
+        return any(other.side == claim.side or (other.sent is not claim.sent and not other.side) for other in takers)
+    # A lone day is where a window starts, not where it ends.
+    return any(not (claim.side == "start" and other.side == "end" and entry.purpose is None) for other in takers)

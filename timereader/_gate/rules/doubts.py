@@ -1,0 +1,179 @@
+"""Doubts: what rests on language, which the model reads better. Each costs it a second look, and no more."""
+
+from timereader._core.names import purpose_of, verb_of, words_of
+from timereader._gate.claims.clocks import ClockClaim
+from timereader._gate.claims.days import DayClaim
+from timereader._gate.claims.repeats import RepeatClaim
+from timereader._gate.evidence import Evidence
+from timereader._gate.rules.rule import Objection, against, rule
+from timereader._ledger.entries import Entry
+from timereader._ledger.states import Declined
+from timereader._schema.sent import Rule
+
+# An argument with one of these purposes takes a time said for it before any other.
+_PARTICULAR = ("old", "new", "due", "remind", "birth", "leave", "arrive")
+
+
+@rule("doubt", "seems to have been replaced by a later time")
+def replaced(evidence: Evidence) -> Objection | None:
+    """The person corrected this time, or has since named another that no argument accounts for."""
+    if not evidence.matches:
+        is_corrected = any(not isinstance(entry.state, Declined) for entry in evidence.ended)
+        return Objection(evidence.rivals) if is_corrected else None
+    entry, fit, _ = evidence.matches[0]
+    if not entry.is_the_persons or entry.purpose == "birth":
+        return None
+    rivals = evidence.unclaimed if evidence.call.only_reads else evidence.rivals
+    return against([rival for rival in rivals if _takes_the_place_of(entry, rival, is_a_pick=fit == "inside")])
+
+
+def _takes_the_place_of(entry: Entry, rival: Entry, is_a_pick: bool) -> bool:
+    if is_a_pick and rival.rank >= entry.rank and _lies_in(rival, entry):
+        return rival.relation != "addition"  # "Tuesday" after "next week"
+    if rival.rank <= entry.rank:
+        return False
+    has_served = entry.use is not None and entry.use.turn < (rival.vouched or 0)
+    if rival.relation == "addition":
+        return entry.is_used
+    return rival.relation == "change" or rival.purpose == "new" or has_served or entry.speaker != "user"
+
+
+def _lies_in(inner: Entry, outer: Entry) -> bool:
+    if "day" not in inner.facets or "day" not in outer.facets or "repeat" in outer.facets:
+        return True
+    return any(
+        one.start and one.end and (other.start or one.start) <= one.start and one.end <= (other.end or one.end)
+        for one in inner.shapes
+        for other in outer.shapes
+    )
+
+
+@rule("doubt", "seems to have been turned down")
+def turned_down(evidence: Evidence) -> Objection | None:
+    """The person said no to this time, or the assistant said that it was taken."""
+    facet, standing = evidence.claim.facet, evidence.matches
+    # A no to "Friday at 4" is not a no to Friday.
+    declined = [entry for entry in evidence.ended if isinstance(entry.state, Declined)]
+    declined = [entry for entry in declined if not standing or entry.facets[-1] == facet]
+    latest = max((entry.turn for entry in declined), default=None)
+    if latest is None:
+        return None
+    if any(match.fit == "exact" and (match.entry.vouched or match.entry.turn) > latest for match in standing):
+        return None
+    is_said_again = any(match.entry.is_the_persons and match.fit == "exact" for match in standing)
+    return None if is_said_again or (evidence.call.only_reads and standing) else Objection(evidence.rivals)
+
+
+@rule("doubt", "seems to have been said for something else")
+def other_purpose(evidence: Evidence) -> Objection | None:
+    """The words beside this time give it another purpose than the argument's, or give another time that purpose."""
+    if not evidence.matches:
+        return Objection([*evidence.misfits, *evidence.rivals]) if evidence.misfits else None
+    entry, claim = evidence.matches[0].entry, evidence.claim
+    if entry.purpose == "aside":
+        return against(evidence.unclaimed)
+    purpose = claim.purpose or (purpose_of(words_of(evidence.call.tool.name)) if entry.purpose else None)
+    if purpose not in _PARTICULAR or any(match.entry.purpose == purpose for match in evidence.matches):
+        return None
+    return against([rival for rival in evidence.unclaimed if rival.purpose == purpose and rival.rank >= entry.rank])
+
+
+@rule("doubt", "was only offered or returned, while the person asked for another time")
+def not_chosen(evidence: Evidence) -> Objection | None:
+    """The person has not taken this time up, and one of their own still stands."""
+    call, offers = evidence.call, [match.entry for match in evidence.matches]
+    if not offers or any(entry.is_the_persons for entry in offers):
+        return None
+    # An offer counts once the person has seen it, and has not named another time since.
+    seen = max((e.turn for e in offers if e.speaker == "assistant" and e.turn < call.ledger.turn), default=-1)
+    rivals = evidence.unclaimed if call.only_reads else evidence.rivals
+    if any(map(call.names, offers)):
+        rivals = [rival for rival in rivals if rival.relation == "change" or rival.purpose == "new"]
+    return against([rival for rival in rivals if (rival.vouched or 0) > seen and rival.relation != "addition"])
+
+
+@rule("doubt", "has the hour of another day")
+def other_days_hour(evidence: Evidence) -> Objection | None:
+    """The hour was said for another day, and this day has an hour of its own."""
+    claim = evidence.claim
+    if not isinstance(claim, ClockClaim) or not evidence.matches:
+        return None
+    if not all(claim.is_on_another_day(match.entry) for match in evidence.matches):
+        return None
+    timed = [entry for entry in evidence.rivals if "day" in entry.live_facets]
+    return against([entry for entry in timed if not claim.is_on_another_day(entry)])
+
+
+@rule("doubt", "is another record's time")
+def other_record(evidence: Evidence) -> Objection | None:
+    """The call names one record of a result, and sends a day that only others have."""
+    call, offers = evidence.call, [match.entry for match in evidence.matches]
+    if not isinstance(evidence.claim, DayClaim) or not offers:
+        return None
+    if any(entry.speaker != "tool" or entry.is_the_persons or call.names(entry) or not entry.ids for entry in offers):
+        return None
+    return against([entry for entry, _ in evidence.others if call.names(entry)])
+
+
+@rule("doubt", "is right only if the tool takes it as UTC, which its schema does not say")
+def zone_unsaid(evidence: Evidence) -> Objection | None:
+    """A time with no offset is what was said in UTC, and not in the person's zone."""
+    return Objection([match.entry for match in evidence.matches]) if evidence.claim.wall_clock.whose == "utc" else None
+
+
+@rule("doubt", "is wider or narrower than what was said")
+def wider_or_narrower(evidence: Evidence) -> Objection | None:
+    """The time overlaps one that was said, and is neither that time nor a fair pick inside it."""
+    own = [match for match in evidence.matches if match.entry.is_the_persons] or evidence.matches
+    return against([match.entry for match in own]) if all(match.fit == "overlap" for match in own) else None
+
+
+@rule("doubt", "could not be held against some of the person's words")
+def unread_words(evidence: Evidence) -> Objection | None:
+    """Nothing explains the time, beside words that were not read."""
+    unread = [entry for entry in evidence.unread if entry.clarity == "unread"]
+    return Objection([*unread, *evidence.rivals]) if unread and evidence.is_unexplained else None
+
+
+@rule("doubt", "is none of the times in this conversation")
+def unexplained(evidence: Evidence) -> Objection | None:
+    """Nothing explains the time, and the times that stand are offers, were read with help, or have been used."""
+    if not evidence.is_unexplained or evidence.unread or evidence.may_have_been_dropped:
+        return None
+    others = [entry for entry, _ in evidence.others if entry.values and entry.clarity not in ("undated", "zoneless")]
+    if not evidence.call.only_reads:
+        others = [entry for entry in others if entry.purpose != "aside"]
+    return against(others)
+
+
+@rule("doubt", "lies in the past, and nobody named it")
+def past_act(evidence: Evidence) -> Objection | None:
+    """A tool whose name says that it acts is sent a day that is over."""
+    claim, call = evidence.claim, evidence.call
+    if not isinstance(claim, DayClaim) or not evidence.is_unexplained or claim.purpose in ("birth", "old"):
+        return None
+    is_an_act = call.verb == "acts" and verb_of(call.tool.name) == "acts"
+    is_dated = not any(entry.clarity in ("undated", "yearless") for entry in call.entries)
+    return Objection() if is_an_act and is_dated and (call.today - claim.day).days > (not call.clock.zone) else None
+
+
+@rule("doubt", "repeats, and nobody asked for a repeat")
+def unasked_repeat(evidence: Evidence) -> Objection | None:
+    """The person named a single time."""
+    call = evidence.call
+    if not isinstance(evidence.claim, RepeatClaim) or any("repeat" in entry.facets for entry in call.entries):
+        return None
+    said = [entry for entry in call.entries if entry.is_the_persons and entry.live_facets and entry.purpose != "aside"]
+    is_single = all(entry.clarity != "unread" and entry.form in ("plain", "rolling") for entry in said)
+    days = {edge for entry in said if "day" in entry.facets for edge in entry.edges("day")}
+    return against(said) if is_single and len(days) == 1 else None
+
+
+@rule("doubt", "runs once, and the person asked for a repeat")
+def missing_repeat(evidence: Evidence) -> Objection | None:
+    """An argument that could have held the repeat holds a single time."""
+    call, sent = evidence.call, evidence.time.sent
+    if isinstance(sent, Rule) or not sent.may_repeat or call.takes_a_rule:
+        return None
+    repeats = [entry for entry in call.entries if entry.is_the_persons and "repeat" in entry.live_facets]
+    return against([entry for entry in repeats if entry.use is None])

@@ -1,0 +1,92 @@
+"""Open questions: what only the person can settle."""
+
+from datetime import timedelta
+
+from timereader._core import tolerances
+from timereader._gate.evidence import Evidence, Match, suits
+from timereader._gate.rules.rule import Objection, against, rule
+from timereader._ledger.entries import Entry, Facet
+from timereader._resolve.conventions import parse_hours
+
+_OF_DIRECTION = frozenset({"year", "which_one", "day", "reference"})
+# Readings that part here have one wall time, and are still two instants.
+_OF_OFFSET = frozenset({"clock_change", "off_season_zone"})
+_DAY = timedelta(days=1)
+
+
+@rule("open", "depends on the person's time zone, which is unknown")
+def zone_unknown(evidence: Evidence) -> Objection | None:
+    """A time that the person said or accepted has no meaning until their zone is known."""
+    call, claim = evidence.call, evidence.claim
+    waiting = [entry for entry in call.entries if entry.clarity == "zoneless" and entry.is_the_persons]
+    standing = [entry for entry in waiting if claim.facet_in(entry) in entry.live_facets and suits(entry, claim)]
+    return against([entry for entry in standing if entry.purpose != "aside" and call.ledger.free != call.ledger.turn])
+
+
+@rule("open", "is one reading of an open question")
+def open_question(evidence: Evidence) -> Objection | None:
+    """The person's words allow this time and another, and nothing has settled which."""
+    call, facet = evidence.call, evidence.claim.facet
+    own = next((match for match in evidence.matches if match.entry.is_the_persons), None)
+    if own is None or own.entry.said is None or not is_open(own.entry, facet):
+        return None
+    if any(_settles(match.entry, own.entry, call.ledger.turn) for match in evidence.matches if match.fit == "exact"):
+        return None
+    # A form that is declared by hand asks in any case.
+    may_agree = call.ears.policy.agreed == "run" and call.tool.schema is not None
+    is_plain = _is_the_plain_hour if facet in ("clock", "repeat") else _is_the_plain_day
+    if may_agree and own.entry.clarity != "unconfirmed" and is_plain(own, call.only_reads):
+        return None
+    return Objection([own.entry])
+
+
+def is_open(entry: Entry, facet: Facet) -> bool:
+    """Whether a question about the person's words could change that facet."""
+    if entry.speaker != "user" or not entry.is_the_persons or entry.clarity == "unread":
+        return False
+    if entry.clarity == "unconfirmed" or (facet == "clock" and not _OF_OFFSET.isdisjoint(entry.forks)):
+        return True
+    return bool(entry.forks) and len(entry.edges(facet)) > 1
+
+
+def _settles(other: Entry, entry: Entry, turn: int) -> bool:
+    """A read-back that the person let stand does, and so does the record that a move is about."""
+    if other.speaker == "assistant":
+        return entry.turn <= other.turn < turn
+    if other.speaker == "tool":
+        return entry.purpose == "old"
+    return other.is_the_persons and not other.forks and other.clarity == "clear" and other.turn >= entry.turn
+
+
+def _is_the_plain_hour(match: Match, only_reads: bool) -> bool:
+    """Nobody means 3 at night by "at 3"."""
+    entry, _, shape = match
+    # Which of a message's days an hour belongs to is language, which the model reads better.
+    if not set(entry.forks) <= _OF_DIRECTION | {"meaning", "meridiem", "date_order", "next_weekday"}:
+        return False
+    hours = {edge.hour for other in entry.shapes for edge in [other.start or other.end] if edge}
+    own = {edge.hour for edge in [shape.start or shape.end] if edge}
+    return all(map(_is_night, hours - own)) or (only_reads and not any(map(_is_night, own)))
+
+
+def _is_the_plain_day(match: Match, only_reads: bool) -> bool:
+    entry, _, shape = match
+    now, forks = entry.now.replace(tzinfo=None), set(entry.forks) - {"meaning", "meridiem"}
+    away = {other: abs((other.start or other.end or now) - now) for other in entry.shapes}
+    if forks == {"next_weekday"}:
+        # Nobody calls tomorrow "next Friday".
+        return all(other.first_day == shape.first_day or far <= _DAY for other, far in away.items())
+    if not forks <= _OF_DIRECTION:
+        return False
+    if "year" in forks:
+        is_nearest = away[shape] - min(away.values()) <= _DAY
+        return away[shape] <= tolerances.days("plain_year") or (only_reads and is_nearest)
+    if "meaning" in entry.forks:
+        return shape.first_day == entry.shapes[0].first_day
+    is_ahead = shape.end is None or shape.end > now
+    return only_reads or is_ahead != entry.wording.is_past
+
+
+def _is_night(hour: int) -> bool:
+    start, end = parse_hours(tolerances.hours("unlikely"))
+    return start <= hour * 3600 or hour * 3600 < (end or 0) % 86400

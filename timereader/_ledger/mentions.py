@@ -1,0 +1,114 @@
+"""From one mention of the person's to its entries. Its words may imply more than one, as those of a move do."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._ledger import rewording
+from timereader._ledger.entries import Entry, Purpose, Wording
+from timereader._ledger.meaning import as_a_length, facets_of, with_outcome
+from timereader._ledger.message import PersonMessage
+from timereader._ledger.states import Declined
+from timereader._read.port import Reading
+from timereader._settle.outcome import Outcome, Said
+
+# How many characters beside a time may say that it is another place's.
+_BESIDE = 12
+
+
+@dataclass(frozen=True)
+class Mention:
+    """`reading` is as it was before other mentions lent it anything, and `said` as the turn has it."""
+
+    message: PersonMessage
+    reading: Reading
+    purpose: Purpose | None
+    said: Said
+    outcome: Outcome | None
+
+    def entries(self) -> Iterator[Entry]:
+        """The last one is the mention's own, which an answer would be about."""
+        message, reading, purpose, part = self.message, self.reading, self.purpose, self.reading.parts
+        cued, ears = message.cued, message.ears
+        is_move = cued.has("move", cued.sentence(reading.start, reading.end))
+        clause = message.text[slice(*cued.clause(reading.start, reading.end))]
+        if isinstance(tree.core(part), p.Now):
+            # "Now" is mostly filler, unless it is what was asked for.
+            yield self._as_said(purpose if message.is_an_answer(reading) and message.is_brief else "aside")
+        elif isinstance(part, p.Unclear) and part.reason == "negated":
+            for inner in ears.read(part.read):
+                yield replace(self._meaning(inner.parts, None), state=Declined(), said=None)
+        elif is_move and (move := rewording.old_and_new(reading, ears)):
+            yield self._meaning(move[0], "old")
+            yield self._as_said("new") if move[1] is part else self._meaning(move[1], "new")
+        elif isinstance(part, p.Range) and tree.is_time_of_day(part.start) and tree.size(part.end) >= 1:
+            # "At 9:30 until the 14th" leaves the first day to be said.
+            yield self._meaning(part.start, "start")
+            yield self._meaning(p.Bound("until", part.end), "end")
+        elif local := rewording.without_their_time(reading, ears):
+            entry = replace(self._meaning(local, purpose), said=self.said)
+            # Until the place is known, any hour in the person's own zone may be meant.
+            yield entry if message.ledger.places or message.places else replace(entry, clarity="unread")
+        elif window := self._look_back():
+            yield self._meaning(window, purpose)
+        elif shift := rewording.shift(reading, purpose, clause, ears):
+            if isinstance(tree.core(part), p.Duration):  # "change it to two hours" may as well be a new length
+                yield replace(self._as_said(None), clarity="unsure")
+            yield self._meaning(shift, purpose)
+        elif day := rewording.without_the_same_time(part):
+            yield self._meaning(p.ClockOf(p.Earlier()), purpose)
+            yield self._meaning(day, purpose)
+        elif tree.holds(part, p.Earlier) and tree.holds(self.said.reading.parts, p.Earlier):
+            yield self._meaning(part, purpose)
+        else:
+            if len(message.readings) > 1 and (other := rewording.counted_from_another(part)):
+                yield self._meaning(other, "aside")
+            yield self._as_said(purpose)
+
+    def _look_back(self) -> p.Part | None:
+        message, length = self.message, as_a_length(self.reading.parts)
+        if not isinstance(length, p.Duration) or len(message.readings) > 1:
+            return None
+        ledger = message.ledger
+        windows = [entry for entry in ledger.entries if entry.vouched == ledger.turn and "day" in entry.live_facets]
+        reaches_further = "further" in message.cued.cues
+        if not windows or not (reaches_further or message.is_change):
+            return None
+        return rewording.look_back(length, windows[-1], reaches_further)
+
+    def _as_said(self, purpose: Purpose | None) -> Entry:
+        """With the turn's own outcome, but without a day or an hour that the mention only borrowed."""
+        said, own = self.said, self.reading.parts
+        part = said.reading.parts if tree.holds(own, p.Earlier) else own
+        entry = self._blank(part, purpose)
+        if entry.facets == ("clock",) and self.outcome and not self.outcome.candidates:
+            return self._meaning(part, purpose)
+        if entry.facets == ("clock",) and said.day_from and self._may_borrow(said.day_from, purpose):
+            entry = replace(entry, facets=("day", "clock"), wording=replace(entry.wording, is_day_lent=True))
+        return with_outcome(entry, said, self.outcome, self.message.moment.is_dated)
+
+    def _meaning(self, part: p.Part, purpose: Purpose | None) -> Entry:
+        message, clock = self.message, self.message.moment.clock
+        said = replace(self.said, reading=replace(self.said.reading, parts=part), day_from=None)
+        entry = self._blank(part, purpose)
+        if tree.holds(part, p.Earlier) and not isinstance(part, p.Unclear):
+            return replace(entry, clarity="relative", said=said)
+        outcome = None if message.ears.waits_for_zone(said, clock.zone) else message.ears.outcome(said, clock)
+        return with_outcome(entry, said, outcome, message.moment.is_dated)
+
+    def _blank(self, part: p.Part, purpose: Purpose | None) -> Entry:
+        message, reading, facets = self.message, self.reading, facets_of(part)
+        beside = message.text[max(reading.start - _BESIDE, 0) : reading.end + _BESIDE]
+        is_local = "clock" in facets and "local" in message.cues_in(beside)
+        counts_nights = tree.holds(part, p.Duration) and "nights" in message.cues_in(reading.quote)
+        entry = message.entry(reading.quote, facets, message.relation_of(reading))
+        return replace(entry, purpose=purpose, wording=Wording(is_local=is_local, counts_nights=counts_nights))
+
+    def _may_borrow(self, quote: str, purpose: Purpose | None) -> bool:
+        """Whether the words that lent it a day name just one, and for the same thing."""
+        mates = zip(self.message.readings, self.message.purposes, strict=True)
+        lenders = [(reading, theirs) for reading, theirs in mates if reading.quote == quote]
+        if not lenders:
+            return True  # an earlier message lent it
+        return any(tree.size(reading.parts) <= 1 and theirs in (None, purpose) for reading, theirs in lenders)

@@ -1,0 +1,114 @@
+"""One message of the person's, and what its cue words say of it as a whole."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from timereader import parts as p
+from timereader._core import tree
+from timereader._ledger.cues import Cued
+from timereader._ledger.ears import Ears, Moment
+from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose
+from timereader._ledger.meaning import facets_of
+from timereader._ledger.purposes import purposes_of
+from timereader._ledger.states import Relation, Stated
+from timereader._read.port import Reading
+
+# A message with no more other words than this is about its time alone.
+_BRIEF = 3
+
+
+@dataclass(frozen=True)
+class PersonMessage:
+    """`readings` are as the reader gave them, and the ledger is as it was before the message."""
+
+    ledger: Ledger
+    ears: Ears
+    moment: Moment
+    text: str
+    readings: list[Reading]
+
+    @cached_property
+    def cued(self) -> Cued:
+        return Cued(self.text, self.ears.locales, [(reading.start, reading.end) for reading in self.readings])
+
+    def cues_in(self, words: str) -> frozenset[str]:
+        """Those inside a time's own words too."""
+        return Cued(words, self.ears.locales).cues
+
+    @cached_property
+    def places(self) -> list[str]:
+        return self.ears.places(self.text)
+
+    @cached_property
+    def offers(self) -> list[Entry]:
+        return [entry for entry in self.ledger.offers if not (entry.use and entry.use.has_acted)]
+
+    @cached_property
+    def purposes(self) -> list[Purpose | None]:
+        """From the words beside each time, else from the question that it answers."""
+        own, asked = purposes_of(self.readings, self.cued), self.ledger.asked
+        if not (asked and asked.purpose) or sum("day" in facets_of(reading.parts) for reading in self.readings) > 1:
+            return own
+        return [
+            purpose or (None if tree.holds(reading.parts, (p.Range, p.Duration)) else asked.purpose)
+            for reading, purpose in zip(self.readings, own, strict=True)
+        ]
+
+    @property
+    def is_brief(self) -> bool:
+        return self.cued.plain_words <= _BRIEF
+
+    @property
+    def is_short(self) -> bool:
+        return self.cued.plain_words <= 2 * _BRIEF
+
+    @cached_property
+    def is_correction(self) -> bool:
+        if not self.cued.cues.isdisjoint(("correction", "no", "refusal")):
+            return True
+        return any("instead" in self.cues_in(reading.quote) for reading in self.readings[:2])
+
+    @cached_property
+    def is_addition(self) -> bool:
+        """ "And", "also" and "another" come before the first time, and "too" at the end."""
+        if not self.readings or self.is_correction:
+            return False
+        before, behind = (0, self.readings[0].start), (self.readings[-1].end, len(self.text))
+        return self.cued.has("addition", before) or self.cued.has("addition_after", behind)
+
+    @cached_property
+    def is_change(self) -> bool:
+        return not self.is_addition and (self.is_correction or "suggestion" in self.cued.cues or self.is_brief)
+
+    @cached_property
+    def leaves_it_free(self) -> bool:
+        """ "Whenever" always does, and "you pick" where a time was being chosen."""
+        if "free" in self.cued.cues:
+            return True
+        if "your_choice" not in self.cued.cues or not self.is_short:
+            return False
+        asked = self.ledger.asked
+        is_open = any(entry.forks or entry.clarity == "unconfirmed" for entry in self.ledger.entries if entry.vouched)
+        return bool(asked and asked.facets) or is_open or len(self.offers) > 1
+
+    @cached_property
+    def proposed_facets(self) -> set[Facet]:
+        return {
+            facet for entry in self.offers if entry.offer and entry.offer.manner != "told" for facet in entry.facets
+        }
+
+    def is_an_answer(self, reading: Reading) -> bool:
+        """Whether it gives what the assistant asked for, or the like of what it proposed."""
+        asked = self.ledger.asked.facets if self.ledger.asked else ()
+        return not {*asked, *self.proposed_facets}.isdisjoint(facets_of(reading.parts))
+
+    def relation_of(self, reading: Reading) -> Relation | None:
+        if self.is_addition:
+            return "addition"
+        return "change" if self.is_change or self.is_an_answer(reading) else None
+
+    def entry(self, quote: str, facets: tuple[Facet, ...], relation: Relation | None) -> Entry:
+        clock = self.moment.clock
+        return Entry(
+            0, self.ledger.turn + 1, "user", quote[:MAX_QUOTE], clock.now, Stated(relation), clock.zone, facets
+        )

@@ -1,1 +1,0 @@
-"""The ways in which tools spell time, a module each."""
