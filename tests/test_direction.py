@@ -1,5 +1,6 @@
 """A sentence's verb gives its time a direction, and a question offers only what a person would."""
 
+# ruff: noqa: E501 (a row of the table stays on one line)
 import pytest
 from notation import reading_of
 
@@ -87,6 +88,12 @@ def test_a_search_and_a_plan_made_earlier_give_none(language):
         "I want to understand the spike on Monday",
         "show me the schedule for Monday",
         "my flight on Monday was cancelled",
+        "did you say Monday",
+        "I selected Monday",
+        "was there a slot on Monday",
+        "I had a lesson on Monday but must move it",
+        "I need to submit my timesheet for Monday",
+        "I want to talk about Monday",
         "Monday is fine because I was ill",
     ],
 )

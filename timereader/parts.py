@@ -11,8 +11,8 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from pydantic import ConfigDict, Field
 
 __all__ = [
-    "Approx", "Bound", "Clock", "ClockOf", "Date", "DayPart", "Duration", "Earlier", "Enclosing",
-    "Every", "Named", "Now", "Nth", "Numbered", "NumericDate", "OneOf", "Part", "Portion", "Preceding",
+    "Approx", "Bound", "Calendar", "CalendarDate", "Clock", "ClockOf", "Date", "DayPart", "Duration", "Earlier",
+    "Enclosing", "Every", "Named", "Now", "Nth", "Numbered", "NumericDate", "OneOf", "Part", "Portion", "Preceding",
     "Range", "Rel", "Several", "Shift", "Step", "Stretch", "Unclear", "Unit", "Weekday", "Weekend",
     "Within", "Zoned",
 ]  # fmt: skip
@@ -21,6 +21,7 @@ Unit = Literal[
     "second", "minute", "hour", "day", "business_day", "weekend", "week", "month", "quarter",
     "half_year", "year", "fiscal_quarter", "fiscal_year", "decade", "century",
 ]  # fmt: skip
+Calendar = Literal["chinese", "korean", "vietnamese", "hijri"]
 _Name = Annotated[str, Field(min_length=1, max_length=100)]
 _Count = Annotated[int, Field(ge=1, le=1000)]
 _Tag = TypeVar("_Tag", bound=str)
@@ -63,6 +64,18 @@ class Date(_Node):
     month: Annotated[int, Field(ge=1, le=12)] | None = None
     day: Annotated[int, Field(ge=1, le=31)] | None = None
     type: Literal["date"] = _tag("date")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class CalendarDate(_Node):
+    """A day of a lunar calendar or the Hijri one, in that calendar's own numbers."""
+
+    calendar: Calendar
+    month: Annotated[int, Field(ge=1, le=12)]
+    day: Annotated[int, Field(ge=1, le=30)]
+    year: Annotated[int, Field(ge=0, le=9999)] | None = None
+    in_leap_month: bool = False
+    type: Literal["calendar_date"] = _tag("calendar_date")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -313,6 +326,6 @@ class Unclear(_Node):
 Part = Annotated[
     Now | Earlier | Date | NumericDate | Weekday | Weekend | Clock | DayPart | Named | Numbered | Rel | Step
     | Nth | Portion | Enclosing | ClockOf | Duration | Shift | Stretch | Range | Bound | Within | Every
-    | Several | OneOf | Zoned | Approx | Unclear | Preceding,
+    | Several | OneOf | Zoned | Approx | Unclear | Preceding | CalendarDate,
     Field(discriminator="type"),
 ]  # fmt: skip

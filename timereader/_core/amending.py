@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from timereader import parts as p
-from timereader._core.tree import core, cycle, factors, holds, is_time_of_day, size, within
+from timereader._core.tree import LONGEST_LUNAR_MONTH, core, cycle, factors, holds, is_time_of_day, size, within
 from timereader.parts import Part
 
 
@@ -34,11 +34,17 @@ def amend(old: Part, new: Part) -> Part:
     if size(new) > 1:
         return new
     if isinstance(new, p.Date) and new.month is None:
-        dated = next((day for day in days if isinstance(day, p.Date) and day.month), None)
-        new = replace(dated, day=new.day) if dated else new
+        dated = next((day for day in days if isinstance(day, p.Date | p.CalendarDate) and day.month), None)
+        new = _on_day(dated, new.day) if dated and new.day else new
     # "Tuesday next week, no, Wednesday" stays in next week.
     kept = [day for day in days if isinstance(day, p.Every) or 1 < size(day) == cycle(new)]
     return within(*kept, new, *times)
+
+
+def _on_day(dated: p.Date | p.CalendarDate, day: int) -> Part:
+    if isinstance(dated, p.CalendarDate) and day > LONGEST_LUNAR_MONTH:
+        return p.Unclear("no_such_date")
+    return replace(dated, day=day)
 
 
 def _kept_times(times: list[Part], new: Part) -> list[Part]:

@@ -13,6 +13,7 @@ UNIT_DAYS: dict[str, float] = {
     "week": 7, "month": 30, "quarter": 91, "fiscal_quarter": 91, "half_year": 182, "year": 365,
     "fiscal_year": 365, "decade": 3652, "century": 36524,
 }  # fmt: skip
+LONGEST_LUNAR_MONTH = 30
 SEASONS = ("spring", "summer", "autumn", "winter")
 _BRANCHES: dict[type, tuple[str, ...]] = {
     p.Step: ("part", "anchor"), p.Portion: ("of",), p.Enclosing: ("of",), p.ClockOf: ("of",),
@@ -25,7 +26,8 @@ _TIMES_OF_DAY = frozenset({p.Clock, p.DayPart, p.ClockOf})
 _COMPOUNDS = frozenset({*_LISTS, p.Range, p.Bound, p.Shift, p.Stretch, p.Portion, p.Zoned, p.Approx})
 _WRAPPERS = (p.Zoned, p.Approx)
 _FIXED_SIZES: dict[type, float] = {
-    p.Clock: 1 / 24, p.DayPart: 1 / 24, p.NumericDate: 1, p.Weekday: 1, p.Earlier: 1, p.Weekend: 2,
+    p.Clock: 1 / 24, p.DayPart: 1 / 24, p.NumericDate: 1, p.CalendarDate: 1, p.Weekday: 1, p.Earlier: 1,
+    p.Weekend: 2,
 }  # fmt: skip
 _FIELD_DAYS = {"day": 1, "month": 182, "year": 365}
 _CLOCK, _PART, _WEEKDAY, _LONG = (frozenset({name}) for name in ("clock", "part", "weekday", "year"))
@@ -102,6 +104,13 @@ def is_time_of_day(part: Part) -> bool:
     return False
 
 
+def is_past_window(part: Part) -> bool:
+    """As "the last 30 days" and "last month" are."""
+    if isinstance(part, p.Stretch):
+        return isinstance(part.anchor, p.Now) and part.sign < 0
+    return isinstance(part, p.Rel) and part.offset < 0 and UNIT_DAYS[part.unit] > 1
+
+
 def length_in_days(length: p.Duration) -> float:
     return length.amount * UNIT_DAYS[length.unit] + (length_in_days(length.plus) if length.plus else 0)
 
@@ -147,6 +156,8 @@ def cycle(part: Part) -> float | None:
             return 7
         case p.Date():
             return None if part.year is not None else 365 if part.month else 30
+        case p.CalendarDate():
+            return None if part.year is not None else 365
         case p.NumericDate():
             return 365 if len(part.numbers) == 2 else None
         case p.Named():

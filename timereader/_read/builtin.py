@@ -10,6 +10,7 @@ from timereader._core.locale import parse_locale
 from timereader._core.version import VERSION
 from timereader._read.coverage.clauses import accounted_for
 from timereader._read.coverage.found import Found
+from timereader._read.coverage.identifiers import numbers_in_names
 from timereader._read.coverage.zone_titles import in_titled_zones, unread_titles, without
 from timereader._read.coverage.zones import with_stray_zones
 from timereader._read.grammar.grammar import Word
@@ -54,6 +55,9 @@ def readings_in(text: str, language: Language) -> list[Reading]:
     # Masks are tried only now, since most text holds no time to hide.
     if found and (masked := language.masked(tokens)) is not tokens:
         context = Context(language, masked)
+        found, covered = mentions(context)
+    if found and (numbers := numbers_in_names(context)):
+        context = Context(language, context.tokens.hiding(numbers))
         found, covered = mentions(context)
     if found and (titles := unread_titles(found, context)):
         context = Context(language, without(titles, context.tokens))

@@ -129,6 +129,8 @@ def _add_days(days: _Days, piece: p.Part, scene: Scene) -> bool:
             if fixed is None:
                 raise Unresolvable("unsupported")
             _add_days(days, p.Date(None, *fixed), scene)
+        case p.CalendarDate(year=None) if is_long:
+            raise Unresolvable("unsupported")  # RFC 5545 knows only the Gregorian calendar
         case p.Nth(count=1) if is_long:
             _add_nth(days, piece, scene)
         case p.Nth() | p.Portion() | p.NumericDate(numbers=(_, _)) if is_long:

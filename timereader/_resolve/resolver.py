@@ -8,7 +8,7 @@ from timereader import parts as p
 from timereader._core import tree
 from timereader._core.limits import MAX_CANDIDATES
 from timereader._core.zones import spell
-from timereader._resolve import cycles, periods, spans, steps, units
+from timereader._resolve import cycles, other_calendars, periods, spans, steps, units
 from timereader._resolve.candidate import Candidate, Scene, Unresolvable
 from timereader._resolve.recurrence import of_recurrence
 from timereader._resolve.said_zones import of_zoned
@@ -102,6 +102,7 @@ _RESOLVERS: dict[type, Callable[[Any, Scene], list[Candidate]]] = {
     p.Now: _of_now,
     p.Earlier: _of_earlier,
     p.Date: cycles.of_date,
+    p.CalendarDate: other_calendars.of_calendar_date,
     p.NumericDate: cycles.of_numbers,
     p.Weekday: cycles.of_weekday,
     p.Weekend: cycles.of_weekend,

@@ -8,6 +8,8 @@ from timereader._core.zones import instants
 from timereader._resolve import units
 from timereader._resolve.candidate import CYCLE_FORKS, DAY, Candidate, Scene, Unresolvable, joined, without
 
+_FORTNIGHT = 14 * DAY
+
 
 def opening(candidate: Candidate) -> datetime:
     return candidate.edge or candidate.start or candidate.end or candidate.window[0]
@@ -33,9 +35,7 @@ def of_range(part: p.Range, scene: Scene) -> list[Candidate]:
             (start, end) for start in scene.resolve(part.start, scene) for end in _beside(start, part.end, 1, scene)
         ]
     else:
-        pairs = [
-            (start, end) for end in scene.resolve(part.end, scene) for start in _beside(end, part.start, -1, scene)
-        ]
+        pairs = [(start, end) for end in scene.resolve(part.end, scene) for start in _starts(part, end, scene)]
     if isinstance(part.start, p.Date) and isinstance(part.end, p.Date) and part.end.month is None:
         # "Feb 28-30" does not run on to 30 March.
         is_rising = (part.end.day or 0) > (part.start.day or 31)
@@ -58,6 +58,14 @@ def of_range(part: p.Range, scene: Scene) -> list[Candidate]:
         orders = {each.picks.get(("date_order", "")) for each in under_way}
         found = [each for each in found if each in under_way or each.picks.get(("date_order", "")) not in orders]
     return found
+
+
+def _starts(part: p.Range, end: Candidate, scene: Scene) -> list[Candidate]:
+    """In "from Monday to October 30", said in June, Monday is no day of October."""
+    is_far = opening(end) - scene.now > _FORTNIGHT and tree.holds(part.end, (p.Date, p.NumericDate, p.Named))
+    if is_far and tree.cycle(part.start) == 7 and not tree.holds(part.end, p.Weekday):
+        return scene.resolve(part.start, scene)
+    return _beside(end, part.start, -1, scene)
 
 
 def _is_slip(part: p.Range, low: datetime, high: datetime) -> bool:

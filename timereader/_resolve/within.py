@@ -5,7 +5,7 @@ from datetime import date
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._resolve import steps, units
+from timereader._resolve import other_calendars, steps, units
 from timereader._resolve.candidate import DAY, Candidate, Picks, Scene, Unresolvable, joined, without
 from timereader._resolve.conventions import DAY_SECONDS, defaults
 from timereader._resolve.times_of_day import Slot, place, slots
@@ -36,7 +36,7 @@ def of_pieces(pieces: Sequence[p.Part], scene: Scene) -> list[Candidate]:
                 p.Shift(p.Earlier(), p.Duration(abs(step.offset), step.unit), -1 if step.offset < 0 else 1),
                 scene,
             )
-    days = _of_dates(dates, scene)
+    days = _of_dates(other_calendars.in_its_year(dates, scene), scene)
     if not times:
         return days
     found = slots(times, scene)

@@ -32,6 +32,7 @@ _LINKING = _SMALL | {"SOFT", "CORRECTING"}
 _FUNCTION_WORDS = _TIMELY | _SMALL | {"END", "PADDING", "RELATING", "TIME_WORD_BEFORE", "TIME_WORD_AFTER"}
 _INERT = _SMALL | {"END", "SOFT", "PADDING", "HARMLESS", "COUNTED", "NUMBER_JOB", "CORRECTING"}
 _CLOCK_OR_DATE = re.compile(r"(?:[01]\d|2[0-3])[0-5][05]|0\d[0-5]\d|[0-3]?\d[./:][0-5]?\d(?:[./]\d{0,4})?")
+_STATUS_CODES = re.compile(r"[2-5]\d\ds")  # "yesterday's 500s"
 _ZONE_LIKE = re.compile(r"[A-Z]{1,3}[SD]T")
 
 
@@ -181,7 +182,9 @@ class Leftovers:
         """How many tokens a mark ties to it: the P3D of 2026-07-01/P3D, or the 3 of "3. Juli"."""
         words, is_glued = self._plain, self._tokens.is_glued
         mark = mention.stop if way > 0 else mention.first - 1
-        if not 0 < mark < len(words) - 1 or words[mark] not in "/.[" or not is_glued(mark):
+        if not 0 < mark < len(words) - 1 or words[mark] not in "/.[-" or not is_glued(mark):
+            return 0
+        if words[mark] == "-" and not (way > 0 and isinstance(mention.part, p.Date)):
             return 0
         if words[mark] == ".":
             is_a_day = way < 0 and words[mark - 1].isdigit() and len(words[mark - 1]) <= 2
@@ -272,7 +275,7 @@ class Leftovers:
 
     def _takes_a_determiner(self, mention: Found) -> bool:
         """As "Friday" does. In "I need this tomorrow" and "I need this at 3", "this" is a thing."""
-        is_placed = isinstance(tree.factors(tree.core(mention.part))[0], p.Rel | p.Shift)
+        is_placed = isinstance(tree.factors(tree.core(mention.part))[0], p.Rel | p.Shift | p.Bound)
         return not is_placed and self._vocabulary.of_word(self._plain[mention.first]).isdisjoint(_SMALL)
 
     def _is_over(self, mention: Found) -> bool:
@@ -297,6 +300,8 @@ class Leftovers:
         """Whether a number counts or names something else: "tomorrow 4 people", "room 12 tomorrow"."""
         number, beyond = steps[-2:]
         words = self._tokens.words
+        if _STATUS_CODES.fullmatch("".join(words[number.first : number.stop])):
+            return True
         is_counted = way > 0 and "COUNTED" in beyond.classes
         if self._is_shaped(number) and "/" in words[number.first : number.stop] and not is_counted:
             return False

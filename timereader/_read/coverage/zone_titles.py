@@ -41,11 +41,7 @@ def _has_a_clock(mention: Found, context: Context) -> bool:
 
 def without(titles: list[Title], tokens: Tokens) -> Tokens:
     """The same tokens, with those of the titles hidden."""
-    words, folded = list(tokens.words), list(tokens.folded)
-    for title in titles:
-        for at in range(title.first, title.stop):
-            words[at] = folded[tokens.starts[at] : tokens.end(at)] = "\0" * len(words[at])
-    return Tokens(tokens.text, "".join(folded), tokens.origins, words)
+    return tokens.hiding([at for title in titles for at in range(title.first, title.stop)])
 
 
 def in_titled_zones(found: list[Found], titles: list[Title], context: Context) -> list[Found]:

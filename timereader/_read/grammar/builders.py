@@ -85,6 +85,26 @@ def date(year: int | None = None, month: int | None = None, day: int | None = No
 
 
 @builder
+def in_calendar(calendar: Any, said: Part, in_leap_month: object = False) -> Part:
+    """The month, day and any year of a date, as those of another calendar."""
+    pieces = tree.factors(said)
+    dated = next((piece for piece in pieces if isinstance(piece, p.Date) and piece.month and piece.day), None)
+    if not isinstance(dated, p.Date) or not (dated.month and dated.day) or 0 <= (dated.year or -1) < 100:
+        raise Refused
+    if dated.day > tree.LONGEST_LUNAR_MONTH:
+        return p.Unclear("no_such_date")
+    converted = p.CalendarDate(calendar, dated.month, dated.day, dated.year, bool(in_leap_month))
+    return tree.within(*(converted if piece is dated else piece for piece in pieces))
+
+
+def _require_one_calendar(*times: Part) -> None:
+    """In "from lunar 6/1 to 6/5" the second date is lunar too, and must not pass for a Gregorian one."""
+    if any(tree.holds(time, p.CalendarDate) for time in times):
+        plain = (node for time in times for node in tree.walk(time) if isinstance(node, p.Date | p.NumericDate))
+        _require(all(tree.size(node) == 365 for node in plain))
+
+
+@builder
 def from_epoch(seconds: int) -> Part:
     _require(seconds < _LAST_EPOCH_SECOND)
     at = datetime.fromtimestamp(seconds, UTC)
@@ -309,6 +329,7 @@ def beside(anchor: Part, unit: Any, sign: Literal[1, -1]) -> Part:
 @builder
 def range_(start: Part, end: Part) -> Part:
     """A zone or an "about" said of one end covers both."""
+    _require_one_calendar(start, end)
     if isinstance(end, p.Approx) or (isinstance(end, p.Zoned) and not isinstance(start, p.Zoned)):
         return replace(end, part=range_(start, end.part))
     if isinstance(start, p.Approx) or (isinstance(start, p.Zoned) and not isinstance(end, p.Zoned)):
@@ -322,6 +343,9 @@ def range_(start: Part, end: Part) -> Part:
 def bound(side: Any, anchor: Part) -> Part:
     if isinstance(anchor, p.Zoned | p.Approx):
         return replace(anchor, part=bound(side, anchor.part))
+    hours = (piece for piece in tree.factors(anchor) if isinstance(piece, p.Range) and tree.is_time_of_day(piece))
+    if side == "from" and any(hours):
+        return anchor  # "starting tomorrow at 8 until noon" has both its ends
     return p.Bound(side, anchor)
 
 
@@ -330,6 +354,9 @@ def within(*pieces: Part | None) -> Part:
     whole = tree.within(*pieces)
     kinds = list(map(type, tree.factors(tree.core(whole))))
     _require(len(kinds) <= _MAX_PIECES and kinds.count(p.Clock) < 2 and kinds.count(p.Weekday) < 2)
+    if kinds.count(p.Every) == 1 == len(kinds) - 1:
+        # In "sessions each day for the last 30 days" nothing is yet to recur: the days only group the window.
+        whole = next(filter(tree.is_past_window, tree.factors(whole)), whole)
     if p.Range in kinds:
         # Opening hours of several days are no one time.
         timed = (each for each in tree.factors(tree.core(whole)) if type(each) in (p.Range, p.Clock))
@@ -339,6 +366,7 @@ def within(*pieces: Part | None) -> Part:
 
 @builder
 def amend(old: Part, new: Part) -> Part:
+    _require_one_calendar(old, new)
     whole = amending.amend(old, new)
     _require(all(len(node.parts) <= _MAX_PIECES for node in tree.walk(whole) if isinstance(node, p.Within)))
     return whole
@@ -378,9 +406,47 @@ def times(repeat: Part, count: int) -> Part:
 
 
 @builder
+def lasting(repeat: Part, length: Part) -> Part:
+    """A recurrence at one time of day, with the length of each occurrence."""
+    clocks = [piece for piece in tree.factors(tree.core(repeat)) if isinstance(piece, p.Clock)]
+    if len(clocks) != 1 or not isinstance(length, p.Duration) or tree.length_in_days(length) >= 1:
+        raise Refused
+    times_of_day = list(filter(tree.is_time_of_day, tree.factors(tree.core(repeat))))
+    days = [piece for piece in tree.factors(tree.core(repeat)) if piece not in times_of_day]
+    timed = tree.within(*days, p.Stretch(tree.within(*times_of_day), length))
+    return tree.rewrite(repeat, lambda node: timed if node == tree.core(repeat) else None)
+
+
+@builder
+def stay(start: Part, length: Part) -> Part:
+    """A first day and a number of days: "from Saturday, 2 nights"."""
+    if not (isinstance(start, p.Bound) and start.side == "from" and tree.size(start.anchor) == 1):
+        raise Refused
+    _require(1 <= days_in(length) < 365)
+    return _measured(p.Stretch, start.anchor, length, 1)
+
+
+@builder
+def days_through(first: Part, last: Part) -> int:
+    """For conditions: Monday through Friday is 5."""
+    if not (isinstance(first, p.Weekday) and isinstance(last, p.Weekday)):
+        raise Refused
+    return (last.day - first.day) % 7 + 1
+
+
+@builder
+def other_day(known: Part, day: int, way: int) -> Part:
+    """A day of a date's month that is before it (-1) or after it (1): the 29 of "29 / 30 August"."""
+    if not (isinstance(known, p.Date) and known.month and known.day and (day - known.day) * way > 0):
+        raise Refused
+    return replace(known, day=int(day))
+
+
+@builder
 def several(*items: Part) -> Part:
     flat = tuple(each for item in items for each in (item.parts if isinstance(item, p.Several) else (item,)))
     _require(len(flat) <= 31)
+    _require_one_calendar(*flat)
     return p.Several(flat)
 
 

@@ -45,6 +45,7 @@ class Language:
             cues["follow_up"] = _any_of(follow_ups)
         self.cues = Patterns(cues)
         self._masks = [(re.compile(mask["if"]), mask["hide"]) for mask in settings["masks"]]
+        self._hesitations = _hesitations(settings["hesitations"])
         self.joins = Joins(grammar, settings)
         self.zone_titles = Titles(settings["zone_titles"], grammar.spelling, self.joins)
         self._bare = _without_accents(settings, words, rules) if grammar.spelling.keeps_accents else None
@@ -59,7 +60,7 @@ class Language:
     def tokens(self, text: str, always: bool = False) -> Tokens | None:
         """The text's tokens; None, unless `always`, where none of them can be part of a time."""
         folded, origins = self.grammar.spelling.fold(text)
-        folded, words = self._words(folded)
+        folded, words = self._words(self._without_hesitations(folded))
         if not always and self.grammar.triggers.isdisjoint(words) and not _DIGIT.search(folded):
             return None
         return Tokens(text, folded, origins, words)
@@ -74,6 +75,11 @@ class Language:
             return tokens
         masked, words = self._words(masked)
         return Tokens(tokens.text, masked, tokens.origins, words)
+
+    def _without_hesitations(self, folded: str) -> str:
+        """Each "um", with the commas that set it off, becomes spaces, so that a phrase runs on across it."""
+        alone, with_pauses = self._hesitations
+        return with_pauses.sub(_spaces, folded) if alone.search(folded) else folded
 
     def _words(self, folded: str) -> tuple[str, list[str]]:
         words = split(folded)
@@ -97,9 +103,19 @@ def _without_accents(settings: dict[str, Any], words: list[Line], rules: list[Li
     return Language({**settings, **own, "masks": masks, "accents": None}, *kept)
 
 
+def _hesitations(words: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The second pattern is slower, and is tried only where the first is found."""
+    pause = r"(?:\ ?(?:[,、]|\.{2,3}))?"
+    return re.compile(words, re.VERBOSE), re.compile(rf"{pause}\ ?(?:{words}){pause}", re.VERBOSE)
+
+
 def _any_of(patterns: list[str]) -> str:
     return "|".join(f"(?:{pattern}\n)" for pattern in patterns)
 
 
 def _blank(match: re.Match[str]) -> str:
     return "\0" * len(match[0])
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])

@@ -70,6 +70,13 @@ class Tokens:
             and "\n" in self.folded[self.end(index - 1) : self.starts[index]]
         )
 
+    def hiding(self, indexes: list[int]) -> "Tokens":
+        """The same tokens, with some made into no word at all."""
+        words, folded = list(self.words), list(self.folded)
+        for index in indexes:
+            words[index] = folded[self.starts[index] : self.end(index)] = "\0" * len(words[index])
+        return Tokens(self.text, "".join(folded), self.origins, words)
+
     def span(self, first: int, stop: int) -> tuple[int, int]:
         start, end = self.starts[first], self.end(stop - 1)
         if self.origins is None:

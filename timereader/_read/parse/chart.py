@@ -83,6 +83,8 @@ def every_reading(context: Context, first: int, stop: int) -> list[Item]:
 def _apply(rule: Rule, children: tuple[Item, ...], stop: int, context: Context, found: list[Item]) -> None:
     """Adds what the rule makes of the children to `found`, unless it refuses them or that is known."""
     first = children[0].first
+    if context.inside_dates and stop - first > 1 and not context.inside_dates.isdisjoint((first, stop)):
+        return
     for index in rule.glued:
         if not context.tokens.is_glued(children[index].first):
             return

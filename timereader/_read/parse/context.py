@@ -1,5 +1,7 @@
 """What surrounds a match: the neighbouring words, and the cues of its sentence."""
 
+import re
+from bisect import bisect_left
 from itertools import product
 
 from timereader._read.grammar.kinds import Kind
@@ -10,14 +12,21 @@ from timereader._read.port import Tense
 
 _LONGEST_NEIGHBOUR = 4
 _CUE_REACH = 120
+_FULL_DATE = re.compile(r"(?<!\d)(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4})(?!\d)")
+_FULL_DATE_TOKENS = 5
 
 
 class Context:
-    __slots__ = ("_neighbours", "grammar", "language", "tokens")
+    __slots__ = ("_neighbours", "grammar", "inside_dates", "language", "tokens")
 
     def __init__(self, language: Language, tokens: Tokens) -> None:
         self.language, self.grammar, self.tokens = language, language.grammar, tokens
         self._neighbours: dict[int, Kind] = {}
+        # The boundaries between the tokens of each date such as 2021-07-19, where no phrase starts or ends.
+        self.inside_dates: set[int] = set()
+        for date in _FULL_DATE.finditer(tokens.folded):
+            first = bisect_left(tokens.starts, date.start())
+            self.inside_dates.update(range(first + 1, first + _FULL_DATE_TOKENS))
 
     def allows(self, rule: Rule, first: int, stop: int) -> bool:
         if rule.is_upper and not self.tokens.quote(first, stop).isupper():
