@@ -67,3 +67,9 @@ def test_limits_said_as_a_length_or_before_the_time_of_day():
 
 def test_a_rule_that_can_never_occur_is_asked_about():
     assert repeat("the first Monday of every month on Thursday") is None
+
+
+def test_a_recurrence_keeps_the_length_of_each_occurrence():
+    turn = read("every Monday at 9:30am for 15 minutes", now="2026-06-10T10:00:00Z", zone="UTC", locale="en")
+    value = turn.mentions[0].value
+    assert (f"{value.start:%d %H:%M}", f"{value.end:%d %H:%M}") == ("15 09:30", "15 09:45")

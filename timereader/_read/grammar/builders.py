@@ -418,6 +418,14 @@ def lasting(repeat: Part, length: Part) -> Part:
 
 
 @builder
+def recurs_within(frequency: Part, length: Part) -> bool:
+    """For conditions: "every 5 minutes for 2 hours" does, and "every day for 2 hours" does not."""
+    if not isinstance(frequency, p.Every):
+        return False
+    return bool(frequency.interval * tree.UNIT_DAYS[frequency.unit] < days_in(length))
+
+
+@builder
 def stay(start: Part, length: Part) -> Part:
     """A first day and a number of days: "from Saturday, 2 nights"."""
     if not (isinstance(start, p.Bound) and start.side == "from" and tree.size(start.anchor) == 1):

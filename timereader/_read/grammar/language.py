@@ -60,9 +60,13 @@ class Language:
     def tokens(self, text: str, always: bool = False) -> Tokens | None:
         """The text's tokens; None, unless `always`, where none of them can be part of a time."""
         folded, origins = self.grammar.spelling.fold(text)
-        folded, words = self._words(self._without_hesitations(folded))
+        folded, words = self._words(folded)
         if not always and self.grammar.triggers.isdisjoint(words) and not _DIGIT.search(folded):
             return None
+        alone, with_pauses = self._hesitations
+        if alone.search(folded):
+            # Each "um", with the commas that set it off, becomes spaces, so that a phrase runs on across it.
+            folded, words = self._words(with_pauses.sub(_spaces, folded))
         return Tokens(text, folded, origins, words)
 
     def masked(self, tokens: Tokens) -> Tokens:
@@ -75,11 +79,6 @@ class Language:
             return tokens
         masked, words = self._words(masked)
         return Tokens(tokens.text, masked, tokens.origins, words)
-
-    def _without_hesitations(self, folded: str) -> str:
-        """Each "um", with the commas that set it off, becomes spaces, so that a phrase runs on across it."""
-        alone, with_pauses = self._hesitations
-        return with_pauses.sub(_spaces, folded) if alone.search(folded) else folded
 
     def _words(self, folded: str) -> tuple[str, list[str]]:
         words = split(folded)

@@ -66,6 +66,9 @@ class Vocabulary:
             for longest, word in ((self._longest[1], phrase[0]), (self._longest[-1], phrase[-1])):
                 longest[word] = max(longest.get(word, 0), len(phrase))
         self._of_words = {phrase[0]: classes for phrase, classes in self._classes.items() if len(phrase) == 1}
+        self.clause_openers = frozenset(
+            phrase[0] for phrase, classes in self._classes.items() if "CLAUSE_BREAK" in classes
+        )
         self.has_counters = any("TIME_COUNTER" in classes for classes in self._of_words.values())
         far = {max(phrase, key=len) for phrase, classes in self._classes.items() if classes & _FAR_REACHING}
         # Without one of these near a mention, only the words beside it matter.

@@ -29,13 +29,11 @@ def direction_of(sentence: str, locale: Locale) -> Tense | None:
     sentence = sentence[-_LONGEST_SENTENCE:]
     language = load_language(locale).written_as(sentence)
     tokens = language.tokens(sentence, always=True)
-    stop = len(tokens.words) if tokens else 0
-    while tokens and stop and not tokens.words[stop - 1][0].isalpha():
-        stop -= 1
-    if not tokens or not stop:
+    word_indexes = [index for index, word in enumerate(tokens.words) if word[0].isalpha()] if tokens else []
+    if tokens is None or not word_indexes:
         return None
-    context = Context(language, tokens)
-    start, end = context.sentence_span(stop - 1, stop)[0], tokens.end(stop - 1)
+    context, last = Context(language, tokens), word_indexes[-1]
+    start, end = context.sentence_span(last, last + 1)[0], tokens.end(last)
     verbs = _verbs(context, start, end)
     if not verbs:
         return None
@@ -50,37 +48,39 @@ def direction_of(sentence: str, locale: Locale) -> Tense | None:
 
 def direction(context: Context, first: int, stop: int) -> Tense | None:
     """The direction of the time in tokens `first` to `stop`."""
-    tokens = context.tokens
+    verbs = _verbs_about(context, first, stop)
+    if not verbs:
+        return None
+    nearest, sentence = verbs[0], context.sentence(first, stop)
+    if nearest.cue == "past":
+        # In "I want the table that we had on Friday", either verb may own the time.
+        is_sure = all(verb.cue == "past" for verb in verbs) and not context.has_cue("not_back", sentence)
+        return "past" if is_sure else None
+    if nearest.cue == "plan" and nearest.stop <= first:
+        # "Find me a bus" looks ahead, though "find" alone may be a search of the past.
+        tokens = context.tokens
+        sentence = tokens.folded[tokens.end(nearest.stop - 1) : tokens.starts[first]], sentence[1]
+    return None if context.has_cue("not_ahead", sentence) else "future"
+
+
+def _verbs_about(context: Context, first: int, stop: int) -> list[_Verb]:
+    """The verbs that may own a time, the likeliest first."""
+    tokens, is_verb_last = context.tokens, context.language.is_verb_last
     start, end = context.sentence_span(first, stop)
-    before = _verbs(context, start, tokens.starts[first])
+    before = _verbs(context, start, tokens.starts[first])[::-1]
     after = _verbs(context, tokens.end(stop - 1), end)
     if not (before or after):
-        return None
+        return []
     low, high = _clause(context, first, stop, bisect_left(tokens.starts, start), bisect_left(tokens.starts, end))
-    # A clause that is only a time belongs to its neighbour: "Book a table, Friday at 7"; "On Monday, I was away".
-    is_alone = all(
-        not _SMALL_WORDS.isdisjoint(_classes(context, at)) for at in (*range(low, first), *range(stop, high))
-    )
     own_before = [verb for verb in before if verb.stop > low]
     own_after = [verb for verb in after if verb.first < high]
-    if is_alone and before and before[-1].cue != "past":
-        own_before = before[-1:]
-    elif is_alone and not before:
-        own_after = after[:1]
-    elif context.language.is_verb_last and not own_after:
-        own_after = [verb for verb in after[:1] if verb.cue == "plan"]
-    nearest = own_after[:1] + own_before[-1:] if context.language.is_verb_last else own_before[-1:] + own_after[:1]
-    if not nearest:
-        return None
-    verb, sentence = nearest[0], context.sentence(first, stop)
-    if verb.cue == "past":
-        # In "I want the table that we had on Friday", either verb may own the time.
-        is_sure = all(other.cue == "past" for other in own_before + own_after)
-        return "past" if is_sure and not context.has_cue("not_back", sentence) else None
-    if verb.cue == "plan" and verb.stop <= first:
-        # "Find me a bus" looks ahead, though "find" alone may be a search of the past.
-        sentence = tokens.folded[tokens.end(verb.stop - 1) : tokens.starts[first]], sentence[1]
-    return None if context.has_cue("not_ahead", sentence) else "future"
+    if own_before or own_after:
+        return own_after + own_before if is_verb_last else own_before + own_after
+    # A clause that is only a time belongs to its neighbour: "Book a table, Friday at 7"; "On Monday, I was away".
+    others = (*range(low, first), *range(stop, high))
+    if all(not _SMALL_WORDS.isdisjoint(_classes(context, index)) for index in others):
+        return [verb for verb in before[:1] if verb.cue != "past"] if before else after[:1]
+    return [verb for verb in after[:1] if verb.cue == "plan" and is_verb_last]
 
 
 def _verbs(context: Context, start: int, end: int) -> list[_Verb]:
@@ -113,9 +113,11 @@ def _clause(context: Context, first: int, stop: int, low: int, high: int) -> tup
 
 
 def _breaks_a_clause(context: Context, index: int) -> bool:
-    if context.tokens.words[index] in CLAUSE_ENDS:
+    word = context.tokens.words[index]
+    if word in CLAUSE_ENDS:
         return context.is_clause_end(index)
-    return "CLAUSE_BREAK" in _classes(context, index)
+    may_break = context.grammar.spelling.plain(word) in context.language.vocabulary.clause_openers
+    return may_break and "CLAUSE_BREAK" in _classes(context, index)
 
 
 def _classes(context: Context, index: int) -> frozenset[str]:
