@@ -45,6 +45,7 @@ class Language:
             cues["follow_up"] = _any_of(follow_ups)
         self.cues = Patterns(cues)
         self._masks = [(re.compile(mask["if"]), mask["hide"]) for mask in settings["masks"]]
+        self._hesitations = _hesitations(settings["hesitations"])
         self.joins = Joins(grammar, settings)
         self.zone_titles = Titles(settings["zone_titles"], grammar.spelling, self.joins)
         self._bare = _without_accents(settings, words, rules) if grammar.spelling.keeps_accents else None
@@ -62,6 +63,10 @@ class Language:
         folded, words = self._words(folded)
         if not always and self.grammar.triggers.isdisjoint(words) and not _DIGIT.search(folded):
             return None
+        alone, with_pauses = self._hesitations
+        if alone.search(folded):
+            # Each "um", with the commas that set it off, becomes spaces, so that a phrase runs on across it.
+            folded, words = self._words(with_pauses.sub(_spaces, folded))
         return Tokens(text, folded, origins, words)
 
     def masked(self, tokens: Tokens) -> Tokens:
@@ -97,9 +102,19 @@ def _without_accents(settings: dict[str, Any], words: list[Line], rules: list[Li
     return Language({**settings, **own, "masks": masks, "accents": None}, *kept)
 
 
+def _hesitations(words: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The second pattern is slower, and is tried only where the first is found."""
+    pause = r"(?:\ ?(?:[,、]|\.{2,3}))?"
+    return re.compile(words, re.VERBOSE), re.compile(rf"{pause}\ ?(?:{words}){pause}", re.VERBOSE)
+
+
 def _any_of(patterns: list[str]) -> str:
     return "|".join(f"(?:{pattern}\n)" for pattern in patterns)
 
 
 def _blank(match: re.Match[str]) -> str:
     return "\0" * len(match[0])
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
