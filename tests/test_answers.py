@@ -302,3 +302,31 @@ def test_a_question_says_what_is_open_and_offers_nothing_that_was_ruled_out(line
     ask = talk(*lines, policy="booking").ask
     assert (ask.about, len(ask.choices)) == (about, choices)
     assert not any("…" in choice.label for choice in ask.choices)
+
+
+@pytest.mark.parametrize(
+    ("message", "reply", "saved"),
+    [
+        ("tomorrow at 7", "in the evening", "in the evening"),
+        ("tomorrow at 7", "actually Friday 3pm", "actually Friday 3pm"),
+        ("tomorrow at 7", "in the evening, my card is 4111 1111 1111 1111", "in the evening"),
+        ("tomorrow at 7", "evening 4111-1111-1111-1111", "evening"),
+        ("tomorrow at 7", "pm and write to swordfish@example.com", "pm"),
+        ("tomorrow at 7", "8pm, my password is swordfish", "8pm"),
+        ("tomorrow at 7", "never mind, my pin is 4111", "never mind"),
+        ("tomorrow at 7", "abends, meine Karte ist 4111 1111 1111 1111", "abends"),
+        ("3/4/2027 at 7pm", "April, my password is swordfish", "April"),
+    ],
+)
+def test_only_what_answers_the_question_is_saved(message, reply, saved):
+    chat = Conversation(zone="UTC")
+    chat.read(message, now="2026-06-10T10:00:00Z")
+    assert [answer.reply for answer in chat.answer(reply).answers] == [saved]
+    assert "4111" not in chat.dumps() and "swordfish" not in chat.dumps()
+
+
+def test_only_the_place_is_saved_of_an_answer_to_the_zone_question():
+    chat = Conversation()
+    chat.read("tomorrow at 7pm", now="2026-06-10T10:00:00Z")
+    assert chat.answer("Chicago, and my password is swordfish").answers[0].reply == "Chicago"
+    assert "swordfish" not in chat.dumps()

@@ -82,7 +82,7 @@ def test_dateparser_reads_other_languages_and_is_confirmed_unless_a_grammar_agre
         ("uk", "2027-02-30", "unreadable no_such_date"), ("uk", "до 2027-03-05", "unreadable partial"),
         ("uk", "з 5 березня", "unreadable partial"), ("uk", "останні 2 години", "unreadable partial"),
         ("uk", "5-7 березня", "unreadable partial"), ("uk", "добрий вечір", "none"), ("uk", "у 5 магазинах", "none"),
-        ("uk", "demain", "none"),
+        ("uk", "demain", "2026-06-11"),
     ],
 )  # fmt: skip
 def test_the_fallback(locale, text, expected):

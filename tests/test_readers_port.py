@@ -76,7 +76,7 @@ def read(request):
 )
 def test_a_broken_port_is_named(read, reader, fault):
     with pytest.raises(ReaderError, match=f"reader 'fixed'.*{fault}"):
-        read("soon", reader=reader)
+        read("soon", reader=reader, locale="en")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from timereader._ask.answer_words import answering_words, quoted_words
 from timereader._ask.new_times import new_time
 from timereader._ask.replies import Cancelled, Refused, named_choice
 from timereader._ask.time_answers import Taken, judge_time, merged
@@ -10,9 +11,9 @@ from timereader._ask.zone_answers import judge_zone
 from timereader._ask.zone_replies import hear_zone
 from timereader._chat.evaluation import ears_of, evaluate, scene_for
 from timereader._chat.messages import referents, with_message
-from timereader._chat.settings import Settings
+from timereader._chat.settings import Settings, settings_for
 from timereader._chat.state import Insisted, Message, State
-from timereader._chat.steps import Steps
+from timereader._chat.steps import Steps, ToRead
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Answer, Turn
@@ -20,7 +21,7 @@ from timereader._guard.clock import read_now, turn_clock
 from timereader._ledger import updates
 from timereader._ledger.ears import Moment
 from timereader._ledger.linking import following_its_time
-from timereader._read.parse.replies import TIME_REPLIES, hear
+from timereader._read.parse.replies import TIME_REPLIES, Heard, hear
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
 
@@ -35,7 +36,7 @@ def answered(settings: Settings, state: State, reply: str, now: datetime | str |
     if judged is None and state.message.insisted:
         # Asked whether a time is right, the person named another.
         return (yield from with_message(settings, state, reply, Moment(state.message.clock), None, is_observed=True))
-    after = after_answer(settings, state, judged or answering.take((yield answering.reply)))
+    after = after_answer(settings, state, judged or answering.take((yield answering.to_read)))
     assert after.message
     return after, evaluate(settings, after, after.message).turn
 
@@ -64,9 +65,23 @@ class Answering:
         self._settings, self._state, self._message = settings, state, state.message
         self._question, self._outcomes = evaluation.question, evaluation.outcomes
         self.reply = blank_stamps(reply)
-        words = self.reply, settings.locales, tuple(settings.policy.names)
-        self._heard = hear_zone(*words) if self._question.ask.about == "zone" else hear(*words, TIME_REPLIES)
+        self.to_read = ToRead(self.reply, settings_for(settings, self.reply, settings.language))
+        self._locales = tuple(dict.fromkeys((*settings.locales, *self.to_read.settings.locales)))
+        self._heard = self._hear(self.reply)
         self._scene = scene_for(settings, state, self._message)
+        self._new_times: list[Reading] = []
+
+    def _hear(self, reply: str) -> Heard:
+        words = reply, self._locales, tuple(self._settings.policy.names)
+        return hear_zone(*words) if self._question.ask.about == "zone" else hear(*words, TIME_REPLIES)
+
+    def _words(self) -> str:
+        """As much of the reply as may be saved."""
+        if named_choice(self.reply, self._question.ask.choices) is not None:
+            return self.reply.strip()
+        if self._new_times:
+            return quoted_words(self.reply, self._heard, self._new_times)
+        return answering_words(self.reply, self._heard, self._hear)
 
     @property
     def is_understood(self) -> bool:
@@ -100,16 +115,16 @@ class Answering:
         """The state after the reader has read a reply that may hold a new time."""
         index, said = self._question.ask.mention, self._message.said
         changes = [reading for reading in readings if reading.follows_up]
+        self._new_times = changes if index is None else readings
         try:
             if index is not None:
-                return self._with_time(
-                    index, Taken(new_time(self.reply, readings, self._heard, said[index], self._scene))
-                )
+                taken = Taken(new_time(self._words(), readings, self._heard, said[index], self._scene))
+                return self._with_time(index, taken)
             if not changes:
                 return self._with_zone(said)
             # "Berlin, and make it 4pm", or "actually Friday" with the zone still to come.
             heard = self._heard._replace(unheard=[])
-            said = (*said[:-1], new_time(self.reply, changes, heard, said[-1], self._scene))
+            said = (*said[:-1], new_time(self._words(), changes, heard, said[-1], self._scene))
             if self._heard.meanings("reply_zone"):
                 return self._with_zone(said)
             return replace(self._state, message=replace(self._recorded(), said=said))
@@ -143,7 +158,7 @@ class Answering:
         sent, message = self._sent, self._message
         answer = Answer(
             about=self._question.ask.about,
-            reply=self.reply.strip()[:_MAX_RECORDED_REPLY],
+            reply=self._words()[:_MAX_RECORDED_REPLY],
             now=sent,
             seconds_later=(sent - message.clock.now).total_seconds() if sent else None,
         )

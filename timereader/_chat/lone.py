@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import Never
 
 from timereader._chat.evaluation import empty_turn, evaluate
-from timereader._chat.settings import Settings, make_settings
+from timereader._chat.settings import Settings, make_settings, settings_for
 from timereader._chat.state import Message, State
-from timereader._chat.steps import Steps, afinished, finished
+from timereader._chat.steps import Steps, ToRead, afinished, finished
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
@@ -28,7 +28,7 @@ def read(
     text: str,
     now: Instant | None = None,
     zone: str | None = None,
-    locale: str | Sequence[str] = "en",
+    locale: str | Sequence[str] | None = None,
     policy: str | Policy = "careful",
     reader: ReaderChoice = None,
     **unknown: Never,
@@ -43,7 +43,7 @@ async def aread(
     text: str,
     now: Instant | None = None,
     zone: str | None = None,
-    locale: str | Sequence[str] = "en",
+    locale: str | Sequence[str] | None = None,
     policy: str | Policy = "careful",
     reader: ReaderChoice = None,
     **unknown: Never,
@@ -60,6 +60,7 @@ def moment_of(settings: Settings, state: State, text: str, now: Instant | None, 
 
 
 def lone_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
+    settings = settings_for(settings, text)
     text, readings, _ = yield from own_readings(settings, text)
     clock = moment.clock
     if not readings:
@@ -73,13 +74,15 @@ def own_readings(settings: Settings, text: str) -> Steps[tuple[str, list[Reading
     """The person's words, their readings, and what they pasted. No reader sees a stamp."""
     text = blank_stamps(text)
     if "\n" not in text and "`" not in text:
-        return text, (yield text), ""
+        return text, (yield ToRead(text, settings)), ""
     from timereader._ledger.pasted import split_pasted
 
     views = split_pasted(text, settings.locales)
     if views is None:
-        return text, (yield text), ""
-    readings = yield views.own
-    if not readings and views.quoted != views.own and 0 < len(quoted := (yield views.quoted)) <= _MOST_QUOTED:
-        return views.quoted, quoted, views.pasted
+        return text, (yield ToRead(text, settings)), ""
+    readings = yield ToRead(views.own, settings)
+    if not readings and views.quoted != views.own:
+        quoted = yield ToRead(views.quoted, settings)
+        if 0 < len(quoted) <= _MOST_QUOTED:
+            return views.quoted, quoted, views.pasted
     return views.own, readings, views.pasted

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple, Never
 
-from timereader._chat.settings import Settings, make_settings
+from timereader._chat.settings import Settings, make_settings, settings_for
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.turn import Record
@@ -45,7 +45,7 @@ def annotate(
     text: str,
     now: datetime | str | None = None,
     zone: str | None = None,
-    locale: str | Sequence[str] = "en",
+    locale: str | Sequence[str] | None = None,
     policy: str | Policy = "unattended",
     **unknown: Never,
 ) -> str:
@@ -62,7 +62,7 @@ def events(
     text: str,
     now: datetime | str | None = None,
     zone: str | None = None,
-    locale: str | Sequence[str] = "en",
+    locale: str | Sequence[str] | None = None,
     policy: str | Policy = "unattended",
     **unknown: Never,
 ) -> list[Event]:
@@ -71,7 +71,7 @@ def events(
     return date_memory(text, Timestamp(read_now(now)[0]), app_zone(zone), memory_settings(locale, policy)).events
 
 
-def memory_settings(locale: str | Sequence[str], policy: str | Policy) -> Settings:
+def memory_settings(locale: str | Sequence[str] | None, policy: str | Policy) -> Settings:
     return make_settings(None, locale, policy, None, None)
 
 
@@ -84,7 +84,7 @@ def date_memory(text: str, said_at: Timestamp, zone: str | None, settings: Setti
     if zone is None:
         return Dated(text, [])
     own = Anchor(turn_clock(said_at.instant, "app", zone, None, None), said_at.has_time_of_day)
-    found = Dater(bare, own, settings).times()
+    found = Dater(bare, own, settings_for(settings, bare.text)).times()
     windows = []
     for each in found:
         start, end = bare.in_original(each.start, each.end)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Never
 
 from timereader import parts as p
 from timereader._chat.evaluation import ears_of
+from timereader._chat.settings import settings_for
 from timereader._chat.state import State
 from timereader._core import tree
 from timereader._core.errors import refuse_unknown
@@ -39,7 +40,7 @@ def query_window(
     question: str,
     now: datetime | str | None = None,
     zone: str | None = None,
-    locale: str | Sequence[str] = "en",
+    locale: str | Sequence[str] | None = None,
     **unknown: Never,
 ) -> Event | None:
     """The window that a question is about, or None for no filter. `now` is when it was asked.
@@ -51,6 +52,7 @@ def query_window(
     settings, clock = memory_settings(locale, "unattended"), turn_clock(*read_now(now), app_zone(zone), None, None)
     if clock.zone is None:
         return None
+    settings = settings_for(settings, question)
     ears = replace(ears_of(settings, State()), policy=settings.policy.model_copy(update=_LEFT_OPEN))
     found = list(_windows(blank_stamps(question), ears, clock))
     windows = list(filter(None, found))

@@ -26,7 +26,7 @@ _OPENING_BRACKET = re.compile(r"^([^\w\[［]*)(?=[\[［])")
 def render(
     memories: Iterable[Mapping[str, Any] | str],
     zone: str,
-    locale: str | Sequence[str] = "en",
+    locale: str | Sequence[str] | None = None,
     policy: str | Policy = "unattended",
     *,
     annotate: bool = True,

@@ -1,0 +1,204 @@
+"""Each message is read in the language that it is written in."""
+
+import asyncio
+import pickle
+import subprocess
+import sys
+
+import pytest
+from notation import reading_of
+
+import timereader
+from timereader import memory
+from timereader._chat.settings import make_settings, settings_for, settings_in
+from timereader._read.grammar.loading import languages
+from timereader._read.language.known_words import known_words
+
+NOW = "2026-06-10T10:00:00+02:00"
+TOMORROW_AT_THREE = {
+    "ar": "احجز طاولة غدا الساعة 3 مساء",
+    "de": "Bitte reserviere einen Tisch für morgen um 15 Uhr",
+    "en": "book a table tomorrow at 3pm",
+    "es": "mañana a las 3 de la tarde",
+    "fr": "une table demain à 15h, s'il vous plaît",
+    "hi": "कल दोपहर 3 बजे टेबल बुक करो",
+    "id": "pesan meja besok jam 3 sore",
+    "it": "un tavolo domani alle 15",
+    "ja": "明日の午後3時に予約したい",
+    "ko": "내일 오후 3시에 예약해 주세요",
+    "nl": "een tafel voor morgen om 15 uur graag",
+    "pl": "poproszę stolik jutro o 15:00",
+    "pt": "uma mesa amanhã às 15h",
+    "ru": "забронируй столик завтра в 15:00",
+    "tr": "yarın saat 15:00'te masa ayırt",
+    "vi": "đặt bàn lúc 3 giờ chiều mai",
+    "zh": "明天下午三点订个位子",
+}
+
+
+def booked(text, locale=None):
+    return reading_of(text, locale=locale, zone="Europe/Berlin", policy="booking")
+
+
+def read(text, locale=None, policy="booking", **options):
+    return timereader.read(text, now=NOW, zone="Europe/Berlin", locale=locale, policy=policy, **options)
+
+
+def language_after(*messages, locale=None):
+    settings = make_settings(None, locale, "careful", None, None)
+    for text in messages:
+        settings = settings_for(settings, text, settings.language)
+    return settings
+
+
+def test_every_grammar_is_in_the_table_of_words():
+    assert TOMORROW_AT_THREE.keys() == languages()
+    assert all(known_words(language).scripts for language in languages())
+
+
+@pytest.mark.parametrize("locale", [None, "en-US", "de", "ja"])
+@pytest.mark.parametrize("language", TOMORROW_AT_THREE)
+def test_a_message_is_read_in_its_own_language(language, locale):
+    assert booked(TOMORROW_AT_THREE[language], locale) == "2026-06-11 15:00"
+    assert read(TOMORROW_AT_THREE[language], locale).reader.locale[:2] == language
+
+
+@pytest.mark.parametrize("language", TOMORROW_AT_THREE)
+def test_questions_follow_the_person_unless_the_app_names_a_locale(language):
+    def question(text, locale):
+        return timereader.read(text, now=NOW, locale=locale).ask.question
+
+    text = TOMORROW_AT_THREE[language]
+    assert question(text, None) == question(text, language)
+    assert question(text, "it") == question(TOMORROW_AT_THREE["it"], None)
+
+
+def test_aread_tells_the_language_too():
+    turn = asyncio.run(timereader.aread("übermorgen", now=NOW, zone="Europe/Berlin"))
+    assert turn.mentions[0].value.start.day == 12
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("来週月曜日", "ja"), ("午後3時", "ja"), ("下周一", "zh"), ("下週一開會", "zh-Hant"), ("6月10日", "zh"),
+        ("am 17.09.", "de"), ("6.45'te", "tr"), ("MAÑANA A LAS CINCO", "es"), ("ｄｅｍａｉｎ", "fr"),
+        ("зустріч у п'ятницю", "uk"), ("فردا ساعت ۳", "fa"), ("Thanks, Sam! See you in San Jose.", "en"),
+        ("see https://example.de/termine/morgen/ for that", "en"), ("15:10", None), ("", None),
+    ],
+)  # fmt: skip
+def test_short_messages(text, language):
+    assert language_after(text).language == language
+
+
+@pytest.mark.parametrize("neutral", ["15:10", "ok", "no", "yes please", "2", "👍", "Chicago", "7pm"])
+@pytest.mark.parametrize("language", ["de", "es", "ja", "ru"])
+def test_a_short_message_stays_in_the_language_so_far(language, neutral):
+    settings = language_after(TOMORROW_AT_THREE[language], neutral, "ok")
+    assert settings.locales[0].language == settings.voice.locale.language == language
+
+
+def test_chinese_characters_alone_stay_japanese_in_a_japanese_chat():
+    assert language_after(TOMORROW_AT_THREE["ja"], "6月10日").language == "ja"
+
+
+def test_the_person_may_switch():
+    assert language_after(TOMORROW_AT_THREE["de"], "Sorry, can we do it in English?").language == "en"
+    assert language_after(TOMORROW_AT_THREE["en"], "mejor el viernes").language == "es"
+
+
+@pytest.mark.parametrize("locale", [None, "de-AT", ["fr", "en"]])
+@pytest.mark.parametrize(
+    "text", ["please call me kal 5 pm", "下週一開會", "imorgon 15:00", "ngomso ngo-15:00", "15:10"]
+)
+def test_the_settings_come_back_from_the_language_alone(text, locale):
+    found = language_after(text, locale=locale)
+    again = settings_in(make_settings("UTC", locale, "careful", None, None), found.language)
+    assert (again.locales, again.reader, again.voice) == (found.locales, found.reader, found.voice)
+    assert pickle.loads(pickle.dumps(found)) == found
+
+
+@pytest.mark.parametrize(
+    ("text", "locale", "expected"),
+    [
+        ("kal 5 pm call karna", None, "2026-06-11 17:00"),
+        ("kal 5 pm call karna", "en", "2026-06-11 17:00"),
+        ("please call me kal 5 pm", None, "ask 2026-06-09 17:00 or 2026-06-11 17:00"),
+        ("treffen wir uns tomorrow um 16 Uhr", "de", "2026-06-11 ; 2026-06-11 16:00"),
+        ("zullen we tomorrow om 16 uur", None, "2026-06-11 ; 2026-06-11 16:00"),
+        ("can we meet mañana at 3pm", "en", "ask 2026-06-11 ; 2026-06-11 15:00"),
+        ("on déjeune domani à 13h", "fr", "ask 2026-06-11 ; 2026-06-11 13:00"),
+        ("Could you please find us a table for 明天 at 3pm", None, "2026-06-11 ; 2026-06-11 15:00"),
+        ("a las 19:00", "en", "2026-06-10 19:00"),
+        ("Book a table at 北京饭店 tomorrow at 7pm", None, "2026-06-11 19:00"),
+        ("We land in Santo Domingo at 5pm", None, "2026-06-10 17:00"),
+    ],
+)
+def test_mixed_messages(text, locale, expected):
+    assert booked(text, locale) == expected
+
+
+@pytest.mark.parametrize("locale", [None, "en", "de"])
+@pytest.mark.parametrize("text", ["imorgon klockan 15:00", "huomenna klo 15:00", "מחר בשעה 15:00", "พรุ่งนี้ 15:00"])
+def test_a_language_without_a_grammar_is_read_and_confirmed(text, locale):
+    assert booked(text, locale) == "ask 2026-06-11 15:00"
+
+
+@pytest.mark.parametrize("reader", [None, "builtin"])
+@pytest.mark.parametrize("locale", [None, "en", "de"])
+@pytest.mark.parametrize("text", ["ngifuna ukubhukha ngomso 15:00", "ᏑᎾᎴᎢ ᏓᏥᎷᏥ 15:00", "apopo pō whakarite 15:00"])
+def test_a_clock_time_among_unknown_words_never_settles(text, locale, reader):
+    assert read(text, locale, timereader.Policy.preset("unattended", confirm="never"), reader=reader).status == "ask"
+
+
+@pytest.mark.parametrize("text", ["Zumba 6pm", "dentist appt 18:00", "zumba w/ priya 6pm", "El Torito at 6pm", "18:00"])
+def test_terse_english_is_no_unknown_language(text):
+    assert booked(text) == "2026-06-10 18:00"
+
+
+def test_the_apps_region_sets_the_conventions():
+    assert booked("on 3/4/2027", "de-DE") == "2027-04-03"
+    assert booked("Der Termin ist am 3/4/2027", "en-US") == "2027-03-04"
+    assert booked("on 3/4/2027").startswith("ask")
+
+
+def test_an_answer_may_be_in_another_language():
+    chat = timereader.Conversation(zone="Europe/Berlin", locale="en")
+    chat.read("tomorrow at 7", now=NOW)
+    assert chat.answer("por la noche").mentions[0].value.start.hour == 19
+
+
+def test_an_apps_reader_is_told_the_language_or_keeps_its_own():
+    class Listening:
+        id, version, kind = "listening", "1", "rule"
+
+        def __init__(self, locale):
+            self.locale, self.told = locale, []
+
+        def read(self, text, locale):
+            self.told.append(locale)
+            return []
+
+    for reader, told in ((Listening("*"), "es"), (Listening("de"), "de")):
+        read(TOMORROW_AT_THREE["es"], reader=reader)
+        assert reader.told == [told]
+
+
+def test_memories_are_dated_in_their_own_languages():
+    assert timereader.annotate("Ayer fui al médico", now=NOW, zone="UTC") == "Ayer [2026-06-09] fui al médico"
+    listed = [{"text": text, "timestamp": NOW} for text in ("Ich war gestern beim Arzt", "昨日、病院に行った")]
+    assert memory.render(listed, "Europe/Berlin").count("[2026-06-09]") == 2
+    assert memory.query_window("Qu'est-ce que j'ai fait hier ?", now=NOW, zone="UTC").start.day == 9
+
+
+@pytest.mark.parametrize(
+    "text", ["Book Le Petit Bistro in San Jose for Friday at 7", "Hi Sam", "Café at 9, it’s fine 👍"]
+)
+def test_english_loads_no_other_grammar(text):
+    script = f"""
+import sys, timereader
+from timereader._read.grammar import loading
+timereader.read({text!a}, zone="UTC")
+print(loading._load.cache_info().currsize, "dateparser" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "1 False\n"

@@ -1,0 +1,40 @@
+"""The words of a reply that answer the question. The rest may be a card number, and is never saved."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from timereader._read.parse.replies import Heard, Stretch
+from timereader._read.port import Reading
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+_PIECE = re.compile(rf"[{_UNSPACED}]|[,;!?，、。；！？]|[^\s,;!?，、。；！？{_UNSPACED}]+")
+_PLAIN_WORD = re.compile(r"[^\d@/]*")
+
+
+def answering_words(reply: str, heard: Heard, hear: Callable[[str], Heard]) -> str:
+    """The reply less each word without which it means the same. One that holds nothing else stays whole."""
+    meaning, kept = _meaning(heard), reply
+    if not meaning:
+        return ""
+    if not heard.unheard and _PLAIN_WORD.fullmatch(reply):
+        return reply.strip()
+    dropped = []
+    for piece in reversed(list(_PIECE.finditer(reply))):
+        shorter = kept[: piece.start()] + kept[piece.end() :]
+        if _meaning(hear(shorter)) == meaning:
+            kept = shorter
+            dropped.append(piece[0])
+    is_all_answer = not heard.unheard and _PLAIN_WORD.fullmatch("".join(dropped))
+    return reply.strip() if is_all_answer else " ".join(kept.split())
+
+
+def quoted_words(reply: str, heard: Heard, readings: Sequence[Reading]) -> str:
+    """Of a reply that gives a new time, that time. One that holds nothing else stays whole."""
+    quotes, rest = [reading.quote for reading in readings], reply
+    for quote in quotes:
+        rest = rest.replace(quote, " ", 1)
+    return reply.strip() if not heard.unheard and _PLAIN_WORD.fullmatch(rest) else " ".join(quotes)
+
+
+def _meaning(heard: Heard) -> list[Stretch]:
+    return [stretch for stretch in heard.stretches if stretch.keys() - {"not_time", "mention"}]
