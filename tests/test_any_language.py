@@ -202,3 +202,9 @@ timereader.read({text!a}, zone="UTC")
 print(loading._load.cache_info().currsize, "dateparser" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "1 False\n"
+
+
+def test_the_rules_read_for_a_model_reader_in_the_same_languages():
+    text = "please call me kal 5 pm"
+    by_default, by_library = (make_settings(None, None, "careful", reader, None) for reader in (None, "dateparser"))
+    assert settings_for(by_library, text).rule_reader == settings_for(by_default, text).reader

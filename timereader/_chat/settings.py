@@ -11,7 +11,7 @@ from timereader._core.turn import ReaderInfo
 from timereader._guard.clock import app_zone
 from timereader._read.language.detection import UNKNOWN, Spoken, detect
 from timereader._read.port import Reader, reader_info
-from timereader._read.selection import Company, ReaderChoice, can_read, choose_reader, default_locale, saved_name
+from timereader._read.selection import ALONE, Company, ReaderChoice, can_read, choose_reader, default_locale, saved_name
 from timereader._settle.policy import Policy, as_policy
 
 LocaleInput = str | Sequence[str] | None
@@ -22,7 +22,8 @@ _MAX_VARIANTS = 256
 class Settings:
     """`given` are the app's locales, if it gave any, and `locales` those of a message, with its main language first.
 
-    `language` is what was found of that message, such as "de" or "en+hi", and None where nothing was.
+    `language` is what was found of that message, such as "de" or "en+hi", and None where nothing was. `company` is
+    what it holds beside its main language, and `variants` are the settings for the languages met so far.
     """
 
     zone: str | None
@@ -35,12 +36,21 @@ class Settings:
     given: tuple[Locale, ...]
     reader_choice: ReaderChoice
     language: str | None = None
+    company: Company = ALONE
     variants: dict[Spoken, "Settings"] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def conventions(self) -> Locale:
         """The locale whose date order, week and holidays hold."""
         return (self.given or self.locales)[0]
+
+    @property
+    def rule_reader(self) -> Reader:
+        """The default reader for these languages, whichever the app chose."""
+        if self.reader_choice is None:
+            return self.reader
+        hosts = tuple(locale for locale in self.locales if locale not in self.company.guests)
+        return choose_reader(None, hosts, tuple(self.policy.names), self.company)
 
 
 def make_settings(
@@ -104,6 +114,7 @@ def _variant(settings: Settings, spoken: Spoken) -> Settings:
         reader=reader,
         reader_info=reader_info(reader, hosts[0]),
         voice=settings.voice._replace(locale=(given or hosts)[0]),
+        company=company,
         language="+".join((spoken.main or "", *spoken.guests)) or None,
     )
     if len(settings.variants) < _MAX_VARIANTS:

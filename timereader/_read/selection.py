@@ -24,11 +24,11 @@ class Company(NamedTuple):
     has_unknown_words: bool = False
 
 
-_ALONE = Company()
+ALONE = Company()
 
 
 def choose_reader(
-    given: ReaderChoice, locales: tuple[Locale, ...], names: tuple[str, ...], company: Company = _ALONE
+    given: ReaderChoice, locales: tuple[Locale, ...], names: tuple[str, ...], company: Company = ALONE
 ) -> Reader:
     """The reader is called with the first locale. `names` are the app's own names for times."""
     if given is None or isinstance(given, str):
