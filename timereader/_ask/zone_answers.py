@@ -38,8 +38,7 @@ def judge_zone(
     name = zones.zone_names().get("_".join(reply.lower().split()), "")
     if "/" in name:
         return ZoneAnswer([name])
-    places = [[zone for said in each["reply_zone"] for zone in zones.zones_meant(said)] for each in _asserted(heard)]
-    if places := [place for place in places if place] or _in_cldr(reply, scene.locale):
+    if places := _places(heard) or _in_cldr(reply, scene.locale):
         # "UTC+25" and "2 hours ahead of London" name a zone that is not the person's.
         if any(word.isdigit() for word in heard.unheard) or _has_a_length_or_stray_offset(heard, places):
             raise Refused("not_a_zone")
@@ -52,6 +51,17 @@ def judge_zone(
     if offered and not heard.unheard and (positions := heard.meanings("reply_choice")):
         return ZoneAnswer([offered[counted_choice(positions[0], choices)]])
     raise Refused("not_a_zone")
+
+
+def zones_of_place(heard: Heard, now: datetime) -> list[str]:
+    """For words that are an address, such as "Portland, Maine"."""
+    places = _places(heard)
+    return _common(places, [], True, now) if places else []
+
+
+def _places(heard: Heard) -> list[list[str]]:
+    meant = ([zone for said in place["reply_zone"] for zone in zones.zones_meant(said)] for place in _asserted(heard))
+    return list(filter(None, meant))
 
 
 def _in_cldr(reply: str, locale: Locale) -> list[list[str]]:

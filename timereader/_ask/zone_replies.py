@@ -1,24 +1,39 @@
-"""Hearing a reply to the zone question, in which a zone may go by its full title."""
+"""Hearing a reply to the zone question, in which a zone may go by its full title or by a town."""
 
 import re
 from functools import lru_cache
 
-from timereader._core.locale import Locale
+from timereader._ask.town_names import Named, towns_in
+from timereader._core.locale import Locale, likely_region
+from timereader._core.towns import Town
 from timereader._core.zone_titles import titles
+from timereader._core.zones import COUNTRY, country_zones, zones_meant
 from timereader._read.grammar.folding import fold, without_accents
 from timereader._read.grammar.tokens import is_unspaced
+from timereader._read.overlaps import has_words
 from timereader._read.parse.replies import ZONE_REPLIES, Heard, hear
 
 _WORD_BEFORE_WORD = re.compile(r"\b(?=(\w+)[ -]+(\w+))")
 _ADJECTIVES = frozenset({"zone_word"})
+_PLACES = frozenset({"place", "zone"})
 _LONGEST_REPLY = 500
+_DWARFING = 10
+_THOUSANDS_BESIDE_A_REGION = 200
+_STAND_INS = ("Antarctica/Troll", "Antarctica/Vostok", "Antarctica/Syowa", "Antarctica/Mawson")
 
 
-def hear_zone(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...]) -> Heard:
+def hear_zone(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...], is_unasked: bool = False) -> Heard:
+    """Where the words are `is_unasked`, nobody has asked for a place, so a town's name is less likely to be one."""
     if len(reply) > _LONGEST_REPLY:
         return Heard([], [reply], [])
     reply, meant = _with_iana_names(reply, locales)
     heard = hear(reply, locales, names, ZONE_REPLIES)
+    if towns := _towns(reply, locales, names, is_unasked):
+        with_towns, towns_meant = _with_towns(reply, towns)
+        again = hear(with_towns, locales, names, ZONE_REPLIES)
+        # "Nice weather" and "Jackson told me" name no place.
+        if not again.unheard or all(_is_set_apart(reply, town) for town in towns):
+            reply, heard, meant = with_towns, again, meant | towns_meant
     # In "Eastern Cape" and "South Pacific" the adjective belongs to a place that we do not know.
     beside = _words_beside(reply, heard.unheard)
     if adjectives := [word for word in beside if hear(word, locales, names, _ADJECTIVES).stretches]:
@@ -29,6 +44,65 @@ def hear_zone(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...]) -
         for each in heard.stretches
     ]
     return heard._replace(stretches=stretches)
+
+
+def is_an_adjective(words: str, locales: tuple[Locale, ...]) -> bool:
+    """As "Dutch" is, which makes a zone only with such a word as "time"."""
+    heard = hear(words, locales, (), _ADJECTIVES)
+    return (
+        bool(heard.stretches)
+        and not heard.unheard
+        and not heard.idle
+        and not hear(words, locales, (), _PLACES).stretches
+    )
+
+
+def _towns(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...], is_unasked: bool) -> list[Named]:
+    """The towns that the grammar lacks, and those that have namesakes in other zones than the one that it knows."""
+    found = []
+    for named in towns_in(reply, locales):
+        name = reply[named.start : named.end]
+        alone, is_all = hear(name, locales, names, ZONE_REPLIES), not has_words(reply.replace(name, ""))
+        if alone.unheard or len(alone.stretches) > 1:
+            if not named.is_a_word or name != name.lower() or (is_all and not is_unasked):
+                found.append(named)
+        elif said := alone.meanings("reply_zone"):
+            if len(said) == 1 and (namesakes := _namesakes(named.towns, said[0], locales[0])):
+                found.append(named._replace(towns=namesakes))
+        elif name[0].isupper() and named.towns[0].is_main_name and (" " in name or (is_all and not alone.stretches)):
+            found.append(named)  # Corpus Christi is also a feast, and Nice a word that adds nothing
+    return found
+
+
+def _namesakes(towns: tuple[Town, ...], said: str, locale: Locale) -> tuple[Town, ...]:
+    """All meanings of a name that the grammar takes for one zone; none if that dwarfs the rest, as London does."""
+    known = zones_meant(said)
+    if len(known) != 1 or said.startswith(COUNTRY):
+        return ()
+    if known[0] in country_zones(locale.region or likely_region(locale.language)):
+        return ()  # to an Indonesian, Bali is not the town in India
+    own = next((town for town in towns if town.zone == known[0]), Town(known[0]))
+    least = own.thousands / _DWARFING if own.thousands else _THOUSANDS_BESIDE_A_REGION
+    rivals = [town for town in towns if town.zone != own.zone and town.is_main_name and town.thousands > least]
+    return (own, *rivals) if rivals else ()
+
+
+def _is_set_apart(reply: str, town: Named) -> bool:
+    """Whether a name is no everyday word and ends its clause, and either starts it or alone has a capital."""
+    name, before, after = reply[town.start : town.end], reply[: town.start].split(), reply[town.end :].lstrip()
+    is_first = not before or not before[-1][-1].isalnum()
+    stands_out = is_first or (name != name.lower() and before[-1].islower())
+    return not town.is_a_word and not after[:1].isalnum() and stands_out
+
+
+def _with_towns(reply: str, towns: list[Named]) -> tuple[str, dict[str, str]]:
+    """As `_with_iana_names`. A stand-in that nobody would type keeps a town apart from a zone that is named too."""
+    stand_ins = [zone for zone in _STAND_INS if zone.lower() not in reply.lower()]
+    meant = {}
+    for town, stand_in in reversed(list(zip(towns, stand_ins, strict=False))):
+        reply = f"{reply[: town.start]} {stand_in} {reply[town.end :]}"
+        meant[stand_in] = " ".join(town.zones)
+    return reply, meant
 
 
 def _words_beside(reply: str, unheard: list[str]) -> set[str]:

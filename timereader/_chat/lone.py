@@ -7,6 +7,7 @@ from typing import Never
 from timereader._chat.evaluation import empty_turn, evaluate
 from timereader._chat.settings import Settings, make_settings, settings_for
 from timereader._chat.state import Message, State
+from timereader._chat.stated_zone import with_stated_zone
 from timereader._chat.steps import Steps, ToRead, afinished, finished
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
@@ -62,12 +63,13 @@ def moment_of(settings: Settings, state: State, text: str, now: Instant | None, 
 def lone_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
     settings = settings_for(settings, text)
     text, readings, _ = yield from own_readings(settings, text)
-    clock = moment.clock
     if not readings:
-        return empty_turn(settings, clock)
+        return empty_turn(settings, moment.clock)
+    moment, zone_options = with_stated_zone(settings, text, moment)
+    clock = moment.clock
     # A lone message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
     said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
-    return evaluate(settings, _FRESH, Message(clock, said)).turn
+    return evaluate(settings, _FRESH, Message(clock, said, zone_options=zone_options)).turn
 
 
 def own_readings(settings: Settings, text: str) -> Steps[tuple[str, list[Reading], str]]:
