@@ -18,6 +18,7 @@ from timereader._ask.catalog import PLACEHOLDER, read_catalog
 from timereader._core.data import data_folder, table
 from timereader._core.locale import Locale, parse_locale
 from timereader._read.adapters.lexicon import load_lexicon
+from timereader._read.builtin import BuiltinReader
 from timereader._read.grammar.folding import without_accents
 from timereader._read.grammar.loading import languages, load_language
 from timereader._read.language.writing import HAN, script_of, words_in
@@ -33,7 +34,7 @@ WEAK_NAMES = {"weak_weekday", "weak_month"}
 SHORTEST_TIME_WORD = LONGEST_SHORT_FORM = 3
 SHORTEST_LIBRARY_WORD = 4
 # On wordfreq's Zipf scale, where 3 is once in a million words.
-COMMON, FAMILIAR, LOAN_MARGIN = 4.2, 3.3, 1.2
+COMMON, FAMILIAR, SEEN, LOAN_MARGIN = 4.2, 3.3, 2.5, 1.2
 WITH_FREQUENCIES = set(wordfreq.available_languages()) - {"zh", "ja", "ko"}
 HEADER = """\
 # Written by .ci/build_known_words.py; NOTICE.txt credits its sources. Each row is a language, a kind and its entries.
@@ -123,6 +124,11 @@ def loans(words, code):
     return {word for word in words if 0 < zipf(word, code) < zipf(word, "en") - LOAN_MARGIN and len(word) > 1}
 
 
+def may_be_a_name(word, code):
+    """Whether English texts have the word too, as they have Dan and Pedro, while it is no time by itself."""
+    return zipf(word, "en") >= SEEN and not (code in languages() and BuiltinReader().read(word, code))
+
+
 def main():
     scowl = Path(sys.argv[1] if len(sys.argv) > 1 else "/usr/share/dict/scowl")
     everyday = table("locales", "detection/everyday.toml")
@@ -147,7 +153,7 @@ def main():
     for code in codes[1:]:
         known[code] |= shared[code]
         known[code] -= loans(known[code] & known["en"], code) - words_of([everyday.get(code, "")])
-        timely[code] &= known[code]
+        timely[code] = {word for word in timely[code] & known[code] if not may_be_a_name(word, code)}
     rare = {code: every_listed_word(code) - known[code] for code in codes}
     rare["en"] |= (of_scowl(scowl, 35) | shared["en"]) - known["en"]
     foreign = {word for words in timely.values() for word in words if word.isascii()} - known["en"] - rare["en"]

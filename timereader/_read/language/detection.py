@@ -125,6 +125,10 @@ def _in_script(text: str, script: str, words: list[_Word], expected: str | None)
         scores["en"] += _FOR_AM_OR_PM * (expected in (None, "en") and bool(_AM_OR_PM.search(text)))
         for language in signed_languages(text):
             scores[language] += 1
+    elif script == "CYRILLIC":
+        # Its languages share many words, but each has letters of its own, and borrows none.
+        for language in candidates:
+            scores[language] -= sum(not known_words(language).letters.issuperset(word.text) for word in words)
     with_grammar, scored = languages(), list(filter(scores.get, candidates)) or candidates[:1]
     best = max(scored, key=lambda each: scores[each] - _LEAD_WITHOUT_GRAMMAR * (each not in with_grammar))
     usual = expected if expected in candidates or script == LATIN else None
