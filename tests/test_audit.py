@@ -10,6 +10,8 @@ import tracemalloc
 import pytest
 from click.testing import CliRunner
 
+from timereader._chat import auditing
+from timereader._cli.audit.chats import MOST_OPEN
 from timereader._cli.main import main
 
 NOW = "2026-06-10T10:00:00-04:00"
@@ -107,6 +109,173 @@ def test_without_a_zone_the_send_times_offset_stands_in():
     assert "No zone in 1 conversation" in shown
 
 
+@pytest.mark.parametrize("offset", ["+05:30", "+05:45", "-03:30", "-02:30", "+09:00", "+14:00"])
+def test_any_offset_can_stand_in(offset):
+    month = "01" if offset == "-03:30" else "06"
+
+    def verdicts(start):
+        line = {"timestamp": f"2026-{month}-10T04:30:00{offset}", "messages": [ASKED, openai_call({"start": start})]}
+        totals = audit(line, options=())[1]["totals"]
+        return totals["checked"], totals["refuse"]
+
+    assert verdicts(f"2026-{month}-11T19:00:00{offset}") == (1, 0)
+    assert verdicts(f"2026-{month}-11T19:00:00Z") == (0, 1)
+
+
+def test_a_send_time_in_utc_says_nothing_of_the_persons_zone():
+    def verdicts(start):
+        line = {"timestamp": "2026-06-10T10:00:00Z", "messages": [ASKED, openai_call({"start": start})]}
+        totals = audit(line, options=())[1]["totals"]
+        return totals["unchecked"], totals["refuse"]
+
+    assert verdicts("2026-06-11T19:00:00+02:00") == verdicts("2026-06-11T17:00:00Z") == (1, 0)
+    assert verdicts("2026-06-18T19:00:00+02:00") == verdicts("2026-06-11T17:00:00") == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("zones", "options"), [((0, 1, 0), OPTIONS), ((0, 1, 0), ()), ((0, 0, 1), ()), ((1, 0, 0), ())]
+)
+def test_a_zone_holds_from_whichever_line_gives_it(zones, options):
+    messages = [{"role": "user", "content": "Hello"}, ASKED, openai_call({"start": "2026-06-11T19:00:00+09:00"})]
+    own = ({"timestamp": "2026-06-10T05:00:00+01:00", "zone": "Asia/Tokyo" * has_zone} for has_zone in zones)
+    held, last, _ = audit(*map(dict.__or__, messages, own), options=options)
+    assert (held, last["totals"]["checked"], last["totals"]["without_zone"]) == ([], 1, 0)
+
+
+@pytest.mark.parametrize("clock", [{"system": "Today is June 10, 2026."}, {"timestamp": "2026-06-10T10:00:00"}])
+def test_a_guess_at_the_hour_decides_only_what_holds_at_any_hour(clock):
+    assert len(audit(clock | {"messages": [ASKED, openai_call(WRONG)]})[0]) == 1
+    asked = {"role": "user", "content": "Remind me in two hours"}
+    held, last, _ = audit(clock | {"messages": [asked, openai_call({"at": "2026-06-10T08:00:00"}, "remind")]})
+    assert (held, last["totals"]["unchecked"]) == ([], 1)
+
+
+def test_a_stamp_and_a_prompts_date_go_before_the_now_option():
+    options = (*OPTIONS, "--now", "2026-03-01T12:00:00Z")
+    prompted = [{"role": "system", "content": "Current date: 2026-06-10"}, ASKED, openai_call(RIGHT)]
+    for lines in (SHAPES["stamped"](RIGHT), [prompted], prompted):
+        assert audit(*lines, options=options)[1]["totals"]["checked"] == 1
+
+
+def span(day, history, reply, **fields):
+    return {"type": "GENERATION", "trace_id": f"t{day}", "start_time": f"2026-06-{day} 14:00:00", "input": history,
+            "output": reply, **fields}  # fmt: skip
+
+
+ANSWERED = {"role": "tool", "tool_call_id": "c1", "content": "ok"}
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
+@pytest.mark.parametrize("session", [None, "s"])
+def test_a_repeated_history_keeps_each_messages_own_day(order, session):
+    offer, yes = {"role": "assistant", "content": "Shall I book?"}, {"role": "user", "content": "Yes"}
+    spans = [
+        span(10, [ASKED], offer, session_id=session),
+        span(11, [ASKED, offer, yes], openai_call(RIGHT), session_id=session),
+        span(12, [ASKED, offer, yes, openai_call(RIGHT), ANSWERED], "Done.", session_id=session),
+    ]
+    held, last, _ = audit(*spans[::order])
+    assert (held, [last["totals"][name] for name in ("conversations", "calls", "checked", "replies")]) == (
+        [],
+        [1, 1, 1, 2],
+    )
+
+
+def test_a_call_counts_once_when_the_history_before_it_is_trimmed():
+    hello = {"role": "user", "content": "Hello"}
+    held, last, _ = audit(
+        span(10, [hello, ASKED], openai_call(WRONG)), span(10, [ASKED, openai_call(WRONG), ANSWERED], "Done.")
+    )
+    assert (len(held), last["totals"]["calls"], last["totals"]["conversations"]) == (1, 1, 1)
+
+
+def test_equal_conversations_each_count():
+    (line,) = SHAPES["openai"](WRONG)
+    for lines in ([line, line], [line | {"id": "a"}, line | {"id": "b"}], SHAPES["request and response"](WRONG) * 2):
+        held, last, _ = audit(*lines)
+        assert (len(held), last["totals"]["conversations"]) == (2, 2)
+
+
+def test_a_span_with_no_content_is_named():
+    _, _, result = audit({"spanId": "a", "attributes": {"gen_ai.operation.name": "chat"}})
+    assert (result.exit_code, "gen_ai.input.messages" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("typed", ["\n", "[]", "[\n]", '{"tools": []}', '{"spanId": "a", "name": "GET /"}'])
+def test_a_log_with_no_conversation_fails(typed):
+    result = run("audit", "-", typed=typed)
+    assert (result.exit_code, result.stdout, "empty" in result.stderr) == (1, "", True)
+
+
+def test_too_many_interleaved_conversations_are_named():
+    others = [{"role": "user", "content": "hi", "chat_id": number} for number in range(MOST_OPEN)]
+    lines = [ASKED | {"chat_id": "a", "timestamp": NOW}, *others, openai_call(WRONG) | {"chat_id": "a"}]
+    _, _, result = audit(*lines)
+    assert (result.exit_code, f"line {MOST_OPEN + 2}: more than 1,000 conversations" in result.stderr) == (1, True)
+    held, _, result = audit(lines[0], *lines[2:])
+    assert (result.exit_code, len(held)) == (0, 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_pretty_printed_json_reads_like_lines(encoding):
+    lines = [line | {"id": name} for name, sent in (("a", RIGHT), ("b", WRONG)) for line in SHAPES["openai"](sent)]
+    array = json.dumps(lines, indent=2)
+    one_by_one = "\n".join(json.dumps(line, indent="\t") for line in lines)
+    for text in (array, array.replace("\n", "\r\n"), one_by_one, json.dumps(lines), json.dumps({"data": lines})):
+        held, last = map(
+            json.loads, run("audit", "-", "--json", *OPTIONS, typed=text.encode(encoding)).stdout.splitlines()
+        )
+        assert (held["conversation"], last["totals"]["calls"]) == ("b", 2)
+        assert text.splitlines()[held["line"] - 1].strip().startswith(("{", "["))
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_array_may_be_longer_than_a_line_may(indent):
+    lines = [line | {"padding": "x" * 1_000_000} for line in SHAPES["openai"](WRONG) * 10]
+    held, _, result = audit(json.dumps(lines, indent=indent))
+    assert (len(held), result.exit_code) == (10, 0)
+
+
+def test_an_array_that_is_cut_short_is_named_after_what_it_has():
+    for cut in (2, 20):
+        held, _, result = audit(json.dumps(SHAPES["openai"](WRONG) * 2, indent=1)[:-cut])
+        assert (len(held), result.exit_code, "not JSON" in result.stderr) == (2 if cut == 2 else 1, 1, True)
+
+
+def test_the_totals_by_tool_and_by_rule():
+    sent = [("book", RIGHT), ("book", WRONG), ("book", WRONG), ("remind", WRONG), ("remind", {})]
+    lines = [{"now": NOW, "messages": [ASKED, openai_call(arguments, name)]} for name, arguments in sent]
+    held, last, _ = audit(*lines)
+    by_tool = {tool: {name: count for name, count in row.items() if count} for tool, row in last["by_tool"].items()}
+    assert by_tool == {
+        "book": {"calls": 3, "refuse": 2, "checked": 1},
+        "remind": {"calls": 2, "refuse": 1, "no_time": 1},
+    }
+    assert [(rule, row["refuse"]) for rule, row in last["by_rule"].items()] == [(held[0]["rule"] or "conflict", 3)]
+    rows = [line.split() for line in run("audit", "-", *OPTIONS, lines=lines).stdout.splitlines()]
+    assert ["book", "3", "2", "0", "0", "0", "1", "0"] in rows
+
+
+@pytest.fixture(params=["replayed", "past_call"])
+def broken(request, monkeypatch):
+    """A fault of ours whenever a message or a call has the word "boom"."""
+    real = getattr(auditing, request.param)
+
+    def failing(settings, state, events, *rest, **options):
+        if "boom" in repr(events):
+            raise AssertionError("boom")
+        return real(settings, state, events, *rest, **options)
+
+    monkeypatch.setattr(auditing, request.param, failing)
+
+
+def test_a_fault_of_ours_costs_an_audit_one_call(broken, faults):
+    messages = [ASKED | {"content": "boom"}, openai_call({"boom": 1}), ASKED, openai_call(WRONG)]
+    held, last, result = audit({"now": NOW, "messages": messages}, *SHAPES["openai"](WRONG))
+    assert (len(held), last["totals"]["failed"], result.exit_code, len(faults)) == (2, 1, 0, 1)
+    faults.clear()
+
+
 def test_a_question_is_shown_with_its_call():
     messages = [{"role": "user", "content": "Call me tomorrow at 8"}, openai_call({"start": "2026-06-11T08:00:00"})]
     shown = run("audit", "-", *OPTIONS, lines=[{"now": NOW, "messages": messages}]).stdout
@@ -151,6 +320,43 @@ def test_check_decides_one_call(sent, action, is_apart):
     given = apart if is_apart else {"messages": [*history, anthropic_call(sent)]}
     result = run("check", *OPTIONS, typed="\ufeff" + json.dumps(given | {"now": NOW}, indent=2))
     assert (json.loads(result.stdout)["action"], result.exit_code) == (action, 0)
+
+
+def checked(**request):
+    result = run("check", *OPTIONS, lines=[{"now": NOW} | request])
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+@pytest.mark.parametrize("sent", [(WRONG, RIGHT), (RIGHT, WRONG)])
+def test_check_decides_every_parallel_call(sent):
+    calls = [{"id": f"c{at}", "name": f"book_{at}", "arguments": arguments} for at, arguments in enumerate(sent)]
+    for decision in (
+        checked(messages=[ASKED], calls=calls),
+        checked(messages=[ASKED, {"role": "assistant", "tool_calls": calls}]),
+    ):
+        actions = {call["call_id"]: call["action"] for call in decision["calls"]}
+        assert (decision["action"], decision["proposed"]) == ("refuse", WRONG)
+        assert actions == {f"c{sent.index(WRONG)}": "refuse", f"c{sent.index(RIGHT)}": "run"}
+
+
+def test_check_hears_the_answer_after_a_call_that_waits():
+    messages = [{"role": "user", "content": "Call me tomorrow at 7"}, openai_call(RIGHT)]
+    question = checked(messages=messages)["ask"]["question"]
+    messages += [{"role": "assistant", "content": question}, {"role": "user", "content": "In the evening"}]
+    assert checked(messages=messages)["action"] == "run"
+
+
+@pytest.mark.xfail(reason="needs the graded gate")
+def test_check_knows_its_own_refusal_in_a_history():
+    messages = [ASKED, openai_call(WRONG)]
+    messages += [ANSWERED | {"content": checked(messages=messages)["message"]}, openai_call(WRONG)]
+    assert checked(messages=messages)["action"] == "ask"
+
+
+def test_checks_now_beats_a_stamp_typed_into_the_newest_message():
+    typed = ASKED | {"content": "[Mon 2020-01-06 10:00 EST] A table tomorrow at 7pm"}
+    assert checked(messages=[typed, openai_call({"start": "2020-01-07T19:00:00"})])["action"] == "refuse"
 
 
 def test_check_asks_for_an_unknown_zone():

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -212,3 +213,20 @@ def test_a_number_that_no_float_holds_is_kept_as_it_came(jobs):
 def test_check_prints_such_a_number_as_it_came(spell):
     request = f'{{"messages": [], "call": {{"name": "add", "arguments": {spell(f"{{{NUMBERS}}}")}}}}}'
     assert CliRunner().invoke(main, ["check"], input=request).stdout.count(NUMBERS) == 2
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_the_workers_end_with_the_command(ending):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*COMMAND, "--jobs", "2"], start_new_session=True, **pipes) as process:
+        try:
+            process.stdin.write(lines(*[{"text": "a"}] * 1200).encode())
+            process.stdin.flush()
+            assert process.stdout.readline()
+            process.send_signal(ending)
+            # The output ends only when the last worker that shares it has.
+            process.communicate(timeout=60)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+    assert process.returncode == -ending

@@ -3,15 +3,14 @@
 import asyncio
 import json
 import os
-import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from click.testing import CliRunner
+from servers import TOKEN, listening
 
 import timereader
 from timereader._cli.main import main
@@ -36,19 +35,9 @@ def stdio(*options, **env):
 
 
 @contextmanager
-def http_server():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with subprocess.Popen([sys.executable, *COMMAND, "--http", "--port", str(port)], env=ENV) as process:
-        try:
-            while process.poll() is None:
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.05)
-            yield f"http://127.0.0.1:{port}/mcp"
-        finally:
-            process.kill()
+def http_server(**environment):
+    with listening("mcp", "--http", **ENV | environment) as address:
+        yield f"{address}/mcp"
 
 
 @pytest.fixture(scope="module")
@@ -351,3 +340,44 @@ def test_a_result_stays_small_and_says_what_it_lacks(url):
         assert "resume_token" not in endless and "only the sentence" in endless["next_step"]
 
     run(url, scenario)
+
+
+def test_a_long_list_of_slips_is_trimmed_to_the_limit(url):
+    reply = "We meet on Friday, June 11, 2026.\n" * 150
+    result = run(url, lambda client: client.call_tool("proofread", {"reply": reply}))
+    found = result.structured_content
+    assert 15_000 < len(result.content[0].text) <= 16_000
+    assert f"The last {150 - len(found['findings'])} findings" in found["trimmed"]
+
+
+def test_with_a_token_only_its_bearer_is_served():
+    import httpx2
+    from mcp.client.streamable_http import streamable_http_client
+
+    async def status(address):
+        async with httpx2.AsyncClient(trust_env=False) as http:
+            assert (await http.post(address, json={})).status_code == 401
+            http.headers["Authorization"] = f"Bearer {TOKEN}"
+            async with Client(streamable_http_client(address, http_client=http)) as client:
+                return (await call(client, "current_time", zone="Asia/Tokyo"))["status"]
+
+    with http_server(TIMEREADER_TOKEN=TOKEN) as address:
+        assert asyncio.run(status(address)) == "resolved"
+
+
+def test_a_fault_of_ours_is_logged_and_the_server_goes_on(monkeypatch, faults):
+    from timereader._mcp.server import build_server
+    from timereader._service.defaults import Defaults
+
+    async def scenario(client):
+        return await client.call_tool("proofread", {"reply": "Hi"}), await call(client, "read_time", text="Hi")
+
+    monkeypatch.setattr(timereader.Conversation, "proofread", lambda *_: 1 / 0)
+    failed, turn = run(build_server(Defaults(), b"k" * 32, b"k" * 32), scenario)
+    assert (failed.is_error, "failed: " in failed.content[0].text, turn["status"], len(faults)) == (
+        True,
+        True,
+        "none",
+        1,
+    )
+    faults.clear()

@@ -1,65 +1,130 @@
-"""Replaying a logged conversation with the gate in log-only mode, and proofreading its replies."""
+"""Replaying a history for `audit`, `check` and the servers. A fault of ours costs one turn's calls, and no more."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
 
+from timereader._chat.checking import checked
+from timereader._chat.guessed_times import without_a_guess_that_matters
 from timereader._chat.local_notes import with_results_as_returned
 from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
-from timereader._chat.steps import Steps
+from timereader._chat.steps import Steps, finished
 from timereader._chat.turns import past_call, replayed
+from timereader._core.faults import FAILED, log_fault
+from timereader._formats.event import arguments_of
 from timereader._formats.history import Event
+from timereader._formats.tool_lists import Declared
 from timereader._gate.decision import Decision, Dispute
 from timereader._gate.wording import HELD_OPENING
+from timereader._guard.clock import read_now
 from timereader._ledger.entries import shown
+from timereader._ledger.eviction import with_unheard
 from timereader._proof.findings import Finding
 from timereader._schema.tool import Tool
 
 _MAX_SAID = 4
+_UNREAD = Event("unread", "")
+
+
+class Heard(NamedTuple):
+    """A conversation so far. After a fault it `has_failed` until the person's next message."""
+
+    state: State = State()
+    has_failed: bool = False
 
 
 class Audited(NamedTuple):
-    """What would have become of one call. Only one that would have been held has a `dispute`."""
+    """What would have become of one call. Only one that would have been held or doubted has a `dispute`."""
 
     call: Event
     decision: Decision
     dispute: Dispute | None
 
 
-class Proofread(NamedTuple):
-    reply: Event
-    findings: list[Finding]
+def tool_of(call: Event, tools: Mapping[str, Declared]) -> Tool:
+    name = call.tool or "tool"
+    return Tool.from_schema(name, *tools.get(name, Declared({})))
 
 
-def audited(
-    settings: Settings,
-    state: State,
-    events: Sequence[Event],
-    tools: Mapping[str, Tool],
-    *,
-    proofreads: bool = False,
-    trusts_zone: bool = True,
-) -> Steps[tuple[State, list[Audited | Proofread]]]:
-    """Unless it `trusts_zone`, the conversation's zone only stands in for the person's."""
-    found: list[Audited | Proofread] = []
-    for event in with_results_as_returned(events):
-        if proofreads and event.role == "assistant" and event.content.strip():
-            found.append(Proofread(event, proofread(settings, state, event.content, event.sent, False, trusts_zone)))
-        if event.role != "call":
+def _replayed(settings: Settings, state: State, events: Sequence[Event], tools: Mapping[str, Tool]) -> Steps[State]:
+    for event in events:
+        if event.role == "unread":
+            state = replace(state, ledger=with_unheard(state.ledger))
+        elif event.role == "call":
+            result = next((e for e in events if e.role == "tool" and e.call_id == event.call_id), None)
+            if result and not str(result.content).startswith(HELD_OPENING):
+                state = past_call(settings, state, event, tools[event.tool or "tool"]).state
+        else:
             state = yield from replayed(settings, state, [event], None)
-            continue
-        name = event.tool or "tool"
-        state, logged, dispute = past_call(settings, state, event, tools.get(name) or Tool.from_schema(name, {}))
-        decision = logged.would
-        assert decision
-        found.append(Audited(event, decision, None if decision.action == "run" else dispute or _whole(decision, state)))
-    return state, found
+    return state
+
+
+def after(settings: Settings, heard: Heard, events: Sequence[Event], tools: Mapping[str, Declared]) -> Heard:
+    """The conversation after some more of its history. A call must be among the same events as its result."""
+    try:
+        events = [finished(settings, without_a_guess_that_matters(settings, event)) for event in events]
+        called = {tool.name: tool for tool in (tool_of(event, tools) for event in events if event.role == "call")}
+        state = finished(settings, _replayed(settings, heard.state, with_results_as_returned(events), called))
+    except Exception:
+        log_fault("hearing a history")
+        return Heard(replace(heard.state, ledger=with_unheard(heard.state.ledger)), has_failed=True)
+    return Heard(state, heard.has_failed and not any(event.role == "user" for event in events))
+
+
+def decided(
+    settings: Settings, heard: Heard, call: Event, tools: Mapping[str, Declared], now: datetime | None
+) -> tuple[Heard, Decision]:
+    """The gate's decision on a call that has not run yet."""
+    if heard.state.message is None and not heard.has_failed:
+        heard = after(settings, heard, [Event("user", "", sent=now)], {})
+    if heard.state.message and not heard.has_failed:
+        try:
+            moment = now or heard.state.message.clock.now
+            state, decision, _ = checked(settings, heard.state, tool_of(call, tools), arguments_of(call), moment, False)
+            return Heard(state), decision
+        except Exception:
+            log_fault("checking a call")
+    return heard, _failed(call, now)
+
+
+def audited(settings: Settings, heard: Heard, call: Event, tools: Mapping[str, Declared]) -> tuple[Heard, Audited]:
+    """What the gate would have said of a call that was made."""
+    if not heard.has_failed:
+        try:
+            state, logged, dispute = past_call(settings, heard.state, call, tool_of(call, tools))
+            decision = logged.would or logged
+            is_held = decision.action != "run"
+            return Heard(state), Audited(call, decision, dispute or (_whole(decision, state) if is_held else None))
+        except Exception:
+            log_fault("auditing a call")
+    return heard, Audited(call, _failed(call, call.sent), None)
+
+
+def slips(settings: Settings, heard: Heard, reply: Event, trusts_zone: bool, is_live: bool) -> list[Finding] | None:
+    """None after a fault. Unless it `trusts_zone`, the conversation's zone only stands in for the person's."""
+    if not heard.has_failed:
+        try:
+            return proofread(settings, heard.state, reply.content, reply.sent, is_live, trusts_zone)
+        except Exception:
+            log_fault("proofreading a reply")
+    return None
+
+
+def _failed(call: Event, now: datetime | None) -> Decision:
+    given = arguments_of(call)
+    arguments = given if isinstance(given, dict) else {}
+    return Decision(
+        action="run", tool=call.tool or "tool", proposed=arguments, arguments=arguments, code=FAILED, rule=FAILED,
+        unchecked=tuple(arguments), now=read_now(now)[0],
+    )  # fmt: skip
 
 
 def _whole(decision: Decision, state: State) -> Dispute:
     """Where no one time is at issue: all the arguments, and the person's latest times."""
-    own = [each for each in map(shown, state.ledger.entries) if each.status in ("said", "accepted", "used")]
+    own = [time for time in map(shown, state.ledger.entries) if time.status in ("said", "accepted", "used")]
     why = (decision.message or "").removeprefix(f"{HELD_OPENING}: ")
-    sent: dict[str, Any] = decision.proposed
-    return Dispute(sent, "is one reading of an open question" if decision.ask else why, tuple(own[-_MAX_SAID:]))
+    why = "is one reading of an open question" if decision.ask else why
+    return Dispute(decision.proposed, why, tuple(own[-_MAX_SAID:]))

@@ -13,6 +13,7 @@ from timereader._guard.clock import app_zone
 from timereader._memory.dating import Dated, date_memory, memory_settings
 from timereader._memory.records import Memory, memory_of, own_time
 from timereader._memory.timestamps import parse_timestamp
+from timereader._service.defaults import given
 from timereader._settle.policy import Policy
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -27,7 +28,7 @@ class _Batch:
     time_field: str | None
     now: str | None
     zone: str | None
-    locale: str | list[str]
+    locale: str | list[str] | None
     policy: str | Policy
     reader: str | None = None
 
@@ -51,7 +52,7 @@ class _Batch:
         elif memory.zone is None:
             warning = "had no zone and got no dates; pass the person's with --zone"
         elif said_at := own_time(memory):
-            settings = memory_settings(memory.locale or self.locale, self.policy)
+            settings = memory_settings(memory.locale or self.locale or "en", self.policy)
             dated = date_memory(memory.text, said_at, memory.zone, settings)
         windows = [event.model_dump(mode="json") for event in dated.events]
         return {"annotated": dated.text, "event_windows": windows}, warning
@@ -61,7 +62,8 @@ class _Batch:
         if len(memory.times) > 1:
             raise ValueError("a message has one timestamp, not a list of them")
         now = memory.times[0].instant if memory.times else None
-        turn = read(memory.text, now, memory.zone, memory.locale or self.locale, self.policy, self.reader)
+        options = given(locale=memory.locale or self.locale, policy=self.policy, reader=self.reader)
+        turn = read(memory.text, now, memory.zone, **options)
         warning = None if now else "had no timestamp, so this moment was taken; --time-field names the field"
         return {"timereader": turn.model_dump(mode="json")}, warning
 

@@ -3,12 +3,14 @@
 import codecs
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 from typing import IO, Any
 
 import click
 
-from timereader._cli import exact_json
+from timereader._formats import exact_json
 
 MAX_LINE = 4_000_000
 _ENCODINGS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
@@ -21,14 +23,17 @@ def opened(path: str) -> IO[bytes]:
         raise ValueError(f"{path!r:.80} cannot be read as a JSON Lines file: {error.strerror}") from None
 
 
-def lines_of(source: IO[bytes]) -> Iterator[tuple[int, str]]:
+def decoded(source: IO[bytes]) -> IO[str]:
     buffered: Any = source if hasattr(source, "peek") else io.BufferedReader(source)
     head = buffered.peek(4)
     encoding = next((name for mark, name in _ENCODINGS.items() if head.startswith(mark)), "utf-8")
-    text = io.TextIOWrapper(buffered, encoding, errors="surrogateescape" if encoding == "utf-8" else "replace")
-    number = 0
-    while line := text.readline(MAX_LINE + 1):
-        number += 1
+    return io.TextIOWrapper(buffered, encoding, errors="surrogateescape" if encoding == "utf-8" else "replace")
+
+
+def lines_of(text: IO[str], read_ahead: Sequence[str] = (), skipped: int = 0) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, by number. Those `read_ahead` were already taken from the text."""
+    lines = chain(read_ahead, iter(partial(text.readline, MAX_LINE + 1), ""))
+    for number, line in enumerate(lines, skipped + 1):
         rest = line
         while len(rest) > MAX_LINE and not rest.endswith("\n"):
             rest = text.readline(MAX_LINE + 1)

@@ -8,13 +8,16 @@ from typing import Any
 import click
 
 import timereader
-from timereader._cli.audit import audit
+from timereader._cli.audit.command import audit
 from timereader._cli.backfill import annotate, batch_options, read_batch
 from timereader._cli.check import check
 from timereader._cli.explain import explanation
-from timereader._cli.mcp import serve
+from timereader._cli.hook import hook
+from timereader._cli.mcp import mcp
 from timereader._cli.options import reading_options
 from timereader._cli.printing import turn_lines
+from timereader._cli.serve import serve
+from timereader._service.defaults import given
 
 
 class _Commands(click.Group):
@@ -67,13 +70,15 @@ def read(
         raise click.UsageError("give a message, or --batch to read JSON Lines")
     if jobs != 1 or text_field or time_field:
         raise click.UsageError("--jobs, --text-field and --time-field need --batch")
-    turn = timereader.read(text, **settings)
+    turn = timereader.read(text, **given(**settings))
     click.echo(json.dumps(turn.model_dump(mode="json"), ensure_ascii=False, indent=2) if as_json else turn_lines(turn))
 
 
 main.add_command(annotate)
 main.add_command(audit)
 main.add_command(check)
+main.add_command(hook)
+main.add_command(mcp)
 main.add_command(serve)
 
 
@@ -84,7 +89,7 @@ def chat(now: str | None, **settings: Any) -> None:
 
     While a question is open, a line is its answer; "never mind" drops the question.
     """
-    conversation = timereader.Conversation(**settings)
+    conversation = timereader.Conversation(**given(**settings))
     turn = conversation.read("", now=now)
     while True:
         if sys.stdin.isatty():
@@ -101,5 +106,5 @@ def chat(now: str | None, **settings: Any) -> None:
 @reading_options
 def explain(text: str, now: str | None, zone: str | None, **settings: Any) -> None:
     """Show the tokens, the parts, the candidates and what removed each."""
-    for line in explanation(timereader.Conversation(**settings), text, now, zone):
+    for line in explanation(timereader.Conversation(**given(**settings)), text, now, zone):
         click.echo(line)

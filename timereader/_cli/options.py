@@ -37,10 +37,8 @@ now_option = click.option("--now", help="When the text was said, as RFC 3339. De
 zone_option = click.option("--zone", callback=_zone, help="An IANA name, or 'local' for this host's. Default: unknown.")
 locale_option = click.option(
     "--locale",
-    default="en",
-    show_default=True,
     callback=_listed,
-    help="A tag such as de-AT, several with commas, or an Accept-Language value.",
+    help="A tag such as de-AT, several with commas, or an Accept-Language value. Default: each message's language.",
 )
 policy_option = click.option(
     "--policy",
@@ -63,5 +61,11 @@ def reading_options(command: _Command) -> _Command:
 def log_options(command: _Command) -> _Command:
     sent = click.option("--now", help="When messages that have no send time were sent, as RFC 3339. Default: unknown.")
     for option in (reader_option, policy_option, locale_option, zone_option, sent):
+        command = option(command)
+    return command
+
+
+def server_options(command: _Command) -> _Command:
+    for option in (reader_option, policy_option, locale_option, zone_option):
         command = option(command)
     return command

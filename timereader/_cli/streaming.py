@@ -11,9 +11,9 @@ from typing import IO, Any, NamedTuple
 
 import click
 
-from timereader._cli import exact_json
-from timereader._cli.json_lines import lines_of, object_on, opened
+from timereader._cli.json_lines import decoded, lines_of, object_on, opened
 from timereader._cli.progress import Progress, counted
+from timereader._formats import exact_json
 
 # Takes a record, and gives the fields to add to it and any warning.
 Job = Callable[[dict[str, Any]], tuple[dict[str, Any], str | None]]
@@ -34,7 +34,7 @@ def stream(path: str, job: Job, jobs: int) -> None:
     with opened(path) as source:
         if _is_the_output(source):
             raise ValueError("the input and the output are one file; write to another")
-        lines = lines_of(source)
+        lines = lines_of(decoded(source))
         results = (_result(job, *line) for line in lines) if jobs == 1 else _in_processes(job, lines, jobs)
         with closing(results):
             bad = _write(results)
@@ -84,7 +84,7 @@ def _in_processes(job: Job, lines: Iterable[tuple[int, str]], jobs: int) -> Gene
     """Executor.map would read the whole input ahead, so only a few chunks are handed out at a time."""
     from concurrent.futures import Future, ProcessPoolExecutor
 
-    with ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
+    with ProcessPoolExecutor(jobs, initializer=_start_worker) as pool:
         pending: deque[Future[list[Result]]] = deque()
         for chunk in _chunks(lines):
             pending.append(pool.submit(_results, job, chunk))
@@ -92,6 +92,20 @@ def _in_processes(job: Job, lines: Iterable[tuple[int, str]], jobs: int) -> Gene
                 yield from pending.popleft().result()
         for future in pending:
             yield from future.result()
+
+
+def _start_worker() -> None:
+    """Ctrl-C is the parent's to handle. A worker ends with its parent, by whatever signal that went."""
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def end_with_the_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=end_with_the_parent, daemon=True).start()
 
 
 def _write(results: Iterable[Result]) -> int:

@@ -1,15 +1,15 @@
 """What the tools return."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from mcp.types import CallToolResult, TextContent
 
 from timereader._core.turn import Ask, Clock, Record, Turn, ZoneSource
 from timereader._mcp.asking import Asked, Stop
 from timereader._mcp.tokens import Tokens
-from timereader._mcp.trimming import as_text, trimmed
-from timereader._proof.findings import weekday_name
+from timereader._mcp.trimming import as_text, trimmed, trimmed_findings
+from timereader._proof.findings import Finding, weekday_name
 
 _ASK = (
     "The time is not settled, so do not guess it. Put ask.question and its choices to the person, "
@@ -50,6 +50,17 @@ class CurrentTime(Record):
     elicitation: Stop | None = None
 
 
+class Proofread(Record):
+    """The slips in a reply. There are none if the list is empty. `trimmed` says what a long list lacks."""
+
+    findings: tuple[Finding, ...]
+    trimmed: str | None = None
+
+
+def proofread_result(findings: list[Finding]) -> CallToolResult:
+    return _result(trimmed_findings([finding.model_dump(mode="json") for finding in findings]))
+
+
 def turn_result(asked: Asked, tokens: Tokens) -> CallToolResult:
     fields = asked.turn.model_dump(mode="json")
     if asked.turn.ask:
@@ -57,7 +68,10 @@ def turn_result(asked: Asked, tokens: Tokens) -> CallToolResult:
         onward = {"resume_token": token, "next_step": _STOPPED if asked.stop else _ASK}
         fields |= onward if len(token) <= _MAX_TOKEN else {"next_step": _TOO_LONG}
         fields |= {"elicitation": asked.stop} if asked.stop else {}
-    fields = trimmed(fields)
+    return _result(trimmed(fields))
+
+
+def _result(fields: dict[str, Any]) -> CallToolResult:
     return CallToolResult(content=[TextContent(type="text", text=as_text(fields))], structured_content=fields)
 
 

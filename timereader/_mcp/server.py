@@ -3,25 +3,32 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.request_state import RequestStateSecurity
+from mcp.shared.exceptions import MCPError
 from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 from pydantic import Field
 
 from timereader._chat.conversation import Conversation
 from timereader._core.errors import refuse_unknown
-from timereader._core.turn import Record
+from timereader._core.faults import FAILED, log_fault
 from timereader._core.version import VERSION
 from timereader._guard.clock import read_now, turn_clock
 from timereader._mcp.asking import Asked, ask_through, latest_turn
-from timereader._mcp.results import CurrentTime, TimeResult, time_there, turn_result, zone_needed
+from timereader._mcp.results import (
+    CurrentTime,
+    Proofread,
+    TimeResult,
+    proofread_result,
+    time_there,
+    turn_result,
+    zone_needed,
+)
 from timereader._mcp.tokens import Tokens
-from timereader._proof.findings import Finding
-from timereader._settle.policy import PRESETS, Policy
+from timereader._service.defaults import Defaults
 
 _INSTRUCTIONS = (
     "Before you act on a date or time that the person gave, pass their words to read_time and use its values. "
@@ -55,27 +62,6 @@ SentAt = Annotated[
 ]
 
 
-class Proofread(Record):
-    """The slips in a reply. There are none if the list is empty."""
-
-    findings: tuple[Finding, ...]
-
-
-@dataclass(frozen=True)
-class Defaults:
-    """What a call gets where it names none of its own."""
-
-    zone: str | None
-    locale: str | list[str]
-    policy: str | Policy
-    reader: str | list[str] | None
-
-    def conversation(self, locale: str | list[str] | None = None, policy: str | None = None) -> Conversation:
-        if policy and policy.strip().lower() not in PRESETS:
-            raise ValueError(f"unknown policy {policy!r:.60}; use one of {', '.join(PRESETS)}")
-        return Conversation(self.zone, locale or self.locale, policy or self.policy, self.reader)
-
-
 @contextmanager
 def _checked(context: Context[Any, Any], *known: str) -> Iterator[None]:
     """The SDK would drop a misspelt argument, and hide the message of any error but its own."""
@@ -85,6 +71,11 @@ def _checked(context: Context[Any, Any], *known: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ToolError(str(error)) from None
+    except MCPError:
+        raise
+    except Exception:
+        log_fault("an MCP tool")
+        raise ToolError(f"{FAILED}: a fault of timereader's, so nothing was checked. Go on without it.") from None
 
 
 def build_server(defaults: Defaults, token_key: bytes, form_key: bytes) -> MCPServer[Any]:
@@ -116,7 +107,7 @@ def build_server(defaults: Defaults, token_key: bytes, form_key: bytes) -> MCPSe
         """
 
         def start() -> Conversation:
-            chat = defaults.conversation(locale, policy)
+            chat = defaults.conversation(None, locale, policy)
             chat.read(text, now=now or None, zone=zone or None)
             return chat
 
@@ -145,7 +136,7 @@ def build_server(defaults: Defaults, token_key: bytes, form_key: bytes) -> MCPSe
 
         def start() -> Conversation:
             # Any time brings the zone question, and every language reads an ISO date.
-            chat, (instant, _) = defaults.conversation(locale, "careful"), read_now(None)
+            chat, (instant, _) = defaults.conversation(None, locale, "careful"), read_now(None)
             chat.read(instant.date().isoformat(), zone=zone or None)
             return chat
 
@@ -162,13 +153,13 @@ def build_server(defaults: Defaults, token_key: bytes, form_key: bytes) -> MCPSe
     @tool
     async def proofread(
         context: Context[Any, Any], reply: Reply, zone: Zone = None, now: SentAt = None, locale: Locales = None
-    ) -> Proofread:
+    ) -> Annotated[CallToolResult, Proofread]:
         """Checks the weekdays, dates and time zones in your reply. Call it before you send one that has any.
 
         Correct each finding's quote. Use its fix if it has one; otherwise its message gives the facts.
         """
         with _checked(context, "reply", "zone", "now", "locale"):
-            chat = replace(defaults, zone=zone or defaults.zone).conversation(locale)
-            return Proofread(findings=tuple(await asyncio.to_thread(chat.proofread, reply, now or None)))
+            chat = defaults.conversation(zone, locale)
+            return proofread_result(await asyncio.to_thread(chat.proofread, reply, now or None))
 
     return server

@@ -1,6 +1,7 @@
-"""Keeping a turn small enough for a model's context."""
+"""Keeping a result small enough for a model's context."""
 
 import json
+from itertools import accumulate
 from typing import Any
 
 _MAX_RESULT = 16_000
@@ -9,6 +10,7 @@ _MAX_ANSWERS = 3
 _MAX_QUOTE = 200
 _LESS_DETAIL = "Candidates, removed times, early answers and the ends of long quotes are left out, for length."
 _FEWER_MENTIONS = "So are the last {count} mentions: for those, call read_time with the text from character {start} on."
+_FEWER_FINDINGS = "The last {count} findings are left out, for length. Correct these, and call proofread again."
 
 
 def as_text(fields: object) -> str:
@@ -37,3 +39,11 @@ def _brief(mention: dict[str, Any], is_asked: bool) -> dict[str, Any]:
         "candidates": mention["candidates"][: _MAX_CANDIDATES * is_asked],
         "assumed": [each | {"removed": []} for each in mention["assumed"]],
     }
+
+
+def trimmed_findings(findings: list[dict[str, Any]]) -> dict[str, Any]:
+    if len(as_text({"findings": findings})) <= _MAX_RESULT:
+        return {"findings": findings}
+    room = _MAX_RESULT - len(as_text({"findings": [], "trimmed": _FEWER_FINDINGS.format(count=len(findings))}))
+    kept = sum(size <= room for size in accumulate(len(as_text(finding)) + 1 for finding in findings))
+    return {"findings": findings[:kept], "trimmed": _FEWER_FINDINGS.format(count=len(findings) - kept)}

@@ -1,0 +1,33 @@
+"""A command's options, as the settings of requests that name none of their own."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from timereader._chat.conversation import Conversation, inside
+from timereader._chat.settings import Settings
+from timereader._settle.policy import PRESETS, Policy
+
+Locales = str | list[str] | None
+
+
+@dataclass(frozen=True)
+class Defaults:
+    zone: str | None = None
+    locale: Locales = None
+    policy: str | Policy = "careful"
+    reader: str | list[str] | None = None
+
+    def conversation(self, zone: str | None = None, locale: Locales = None, policy: str | None = None) -> Conversation:
+        """A request can name only a preset, so that it never makes a server open a file."""
+        if policy and policy.strip().lower() not in PRESETS:
+            raise ValueError(f"unknown policy {policy!r:.60}; use one of {', '.join(PRESETS)}")
+        options = given(zone=zone or self.zone, locale=locale or self.locale, reader=self.reader)
+        return Conversation(policy=policy or self.policy, **options)
+
+    def settings(self, zone: str | None = None, locale: Locales = None, policy: str | None = None) -> Settings:
+        return inside(self.conversation(zone, locale, policy))[0]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """Those that are not None, so that the library's own defaults hold for the rest."""
+    return {name: value for name, value in options.items() if value is not None}
