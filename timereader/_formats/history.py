@@ -55,6 +55,13 @@ class History:
         role = _ROLES.get(str(message.role).strip().lower())
         if role is None:
             raise ValueError(f"unknown role {message.role!r:.40}")
+        # Most messages are one text or one result, and a long history is read again for each request.
+        if len(message.content) == 1 and role != "system":
+            only = message.content[0]
+            if type(only) is str and only:
+                return [Event("user" if role == "user" else "tool" if role == "tool" else "assistant", only)]
+            if type(only) is Event and only.role != "unread":
+                return [only]
         found: list[Piece] = []
         for block in message.content:
             for piece in self._pieces(block, place):

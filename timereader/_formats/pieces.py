@@ -89,7 +89,7 @@ def inner(fields: Fields, *path: str) -> Fields:
     """The object at a path; an empty one if there is none."""
     for key in path:
         value = fields.get(key)
-        fields = value if isinstance(value, Mapping) else {}
+        fields = value if value and (type(value) is dict or isinstance(value, Mapping)) else {}
     return fields
 
 
@@ -107,7 +107,7 @@ def name_in(fields: Fields, *keys: str) -> str | None:
 
 
 def listed(given: object) -> list[Any]:
-    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+    return [] if given is None else list(given) if isinstance(given, (list, tuple)) else [given]
 
 
 def decoded(given: object) -> Any:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
+from functools import lru_cache
 from typing import NamedTuple
 
 from timereader._core import zones
@@ -12,6 +13,7 @@ from timereader._formats.event import Event
 
 TIME_KEYS = ("timestamp", "created_at", "createdAt", "created")
 _COUNT = re.compile(r"\d{9,19}(?:\.\d+)?", re.ASCII)
+_LONGEST_TIME = 80
 # Before four, "tomorrow" is itself a question.
 _WAKING_DAY = (time(4), time(23, 59))
 
@@ -29,6 +31,12 @@ def sent_at(event: Event, sent: SendTime) -> Event:
 
 def send_time(given: object, name: str, zone: str | None) -> SendTime:
     """RFC 3339 or an epoch count. A time with no offset may be the person's own or UTC, so it needs their `zone`."""
+    if isinstance(given, str) and len(given) <= _LONGEST_TIME:
+        return _remembered(given, name, zone)
+    return _send_time(given, name, zone)
+
+
+def _send_time(given: object, name: str, zone: str | None) -> SendTime:
     if isinstance(given, str) and _COUNT.fullmatch(given):
         given = float(given)
     if isinstance(given, int | float) and not isinstance(given, bool) and (units := epoch_unit(given)):
@@ -41,6 +49,10 @@ def send_time(given: object, name: str, zone: str | None) -> SendTime:
     if isinstance(given, str) and ":" not in given:
         return on_day(wall.date(), zone)
     return at_wall_time(wall, zone)
+
+
+# Each request of a chat brings all its earlier times again.
+_remembered = lru_cache(maxsize=8192)(_send_time)
 
 
 def at_wall_time(wall: datetime, zone: str | None) -> SendTime:

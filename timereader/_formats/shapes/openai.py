@@ -17,7 +17,7 @@ _SILENT = (
     "program_output", "reasoning", "reasoning_deadline", "refusal",
 )  # fmt: skip
 _CALL_KEYS = ("tool_calls", "toolCalls", "function_call", "functionCall")
-_KNOWN_KEYS = frozenset(("role", "content", *_CALL_KEYS))
+_SAYING_KEYS = frozenset(("content", "refusal", "audio", *_CALL_KEYS))
 _CALL_LIKE = re.compile(r"(?:tool|function)?_?(?:call|use|invocation)s?", re.IGNORECASE)
 
 
@@ -26,19 +26,22 @@ def messages(fields: Fields) -> list[Message] | None:
     if not role or fields.get("type") in _TOOL_LISTS:
         is_reference = fields.keys() <= {"id", "type"} and fields.get("id") and not fields.get("type")
         return [] if is_reference else None
-    if not ("content" in fields or any(key in fields for key in (*_CALL_KEYS, "refusal", "audio"))):
+    if _SAYING_KEYS.isdisjoint(fields):
         raise ValueError(f"it has a role but no content; its fields are {list(fields)!r:.80}")
     content = fields.get("content")
     if role in ("tool", "function") and not _holds_results(content):
         is_error = fields.get("status") == "error"
         return [Message(role, [pieces.result(content, fields.get("tool_call_id"), fields.get("name"), is_error)])]
     blocks = listed(content)
-    if role != "user":
-        blocks += listed(inner(fields, "audio").get("transcript"))
-        blocks += [tool_call(given) for key in _CALL_KEYS for given in listed(pieces.decoded(fields.get(key)) or None)]
-    # Calls under a name that we do not know must not pass for a turn with no calls.
-    for key in fields.keys() - _KNOWN_KEYS:
-        if _CALL_LIKE.fullmatch(str(key)) and isinstance(fields[key], list | dict) and fields[key]:
+    for key, value in fields.items():
+        if key in ("role", "content") or not value:
+            continue
+        if key in _CALL_KEYS:
+            blocks += map(tool_call, listed(pieces.decoded(value)))
+        elif key == "audio":
+            blocks.insert(0, pieces.speech(inner(fields, key).get("transcript")))
+        elif isinstance(value, list | dict) and _CALL_LIKE.fullmatch(str(key)):
+            # Calls under a name that we do not know must not pass for a turn with no calls.
             raise ValueError(f"we cannot read the calls in its field {key!r:.40}")
     return [Message(role, blocks)]
 
