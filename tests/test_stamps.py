@@ -71,6 +71,45 @@ def test_the_reader_takes_no_stamp_for_a_time():
 
 
 @pytest.mark.parametrize(
+    "reading",
+    [
+        "9:00",
+        "9:00 a.m. EDT",
+        "2026-06-10",
+        "June 10, 2026",
+        "2026-06-10T10:00:00.123-04:00",
+        "2026-06-10 14:00:00Z",
+        "Wed Jun 10 10:00:00 EDT 2026",
+        "10:00 AM on Wednesday, June 10, 2026",
+        "Wed Jun 10 2026 10:00:00 GMT-0400 (Eastern Daylight Time)",
+        "Wednesday, June 10th, 2026 — 10:00 AM (America/New_York) / 2026-06-10 14:00 UTC",
+        "mercredi 10 juin 2026 à 10:00 Europe/Paris",
+    ],
+)
+def test_a_line_that_gives_a_programs_clock_is_skipped(reading):
+    turn = timereader.read(f"Current time: {reading}\r\nCall me tomorrow", NOW, ZONE)
+    assert [mention.quote for mention in turn.mentions] == ["tomorrow"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Friday 7pm, new time: Saturday 8pm",
+        "Friday 19:00 -> Saturday 20:00",
+        "Friday 19:00\nNew time: Saturday 20:00",
+        "19:00, but Saturday 8pm is better",
+        "June 12, 2026 at 7:00pm, new time: June 13, 2026 at 8:00pm",
+    ],
+)
+def test_a_line_that_gives_a_bookings_current_time_is_heard(words):
+    def quotes(label):
+        turn = timereader.Conversation(ZONE).observe("user", f"{label}: {words}", NOW)
+        return [mention.quote for mention in turn.mentions]
+
+    assert quotes("Current time") == quotes("Booking time") != []
+
+
+@pytest.mark.parametrize(
     ("origin", "is_stamped"),
     [
         ("chat", True),

@@ -19,7 +19,18 @@ STAMP = re.compile(
     rf"(?:{UNKNOWN_ZONE}|UTC[+-]\d\d:\d\d|{'|'.join(ZONE_LETTERS)})\]",
     re.ASCII,
 )
-CURRENT_TIME_LINE = re.compile(r"^\ufeff?[ \t]*Current time:(?:[^.\n]|\.(?! +[A-Z][a-z]))*", re.MULTILINE)
+CURRENT_TIME_LINE = re.compile(r"^\ufeff?[ \t]*Current time:((?:[^.\n]|\.(?! +[A-Z][a-z]))*)", re.MULTILINE)
+YEAR = re.compile(r"(?<!\d)(?:19|20|21)\d\d(?!\d)")
+_CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?(?i:[ap]\.?m\b\.?))?"
+_ZONE = r"(?:[A-Z]\w+(?:/[\w+-]+)+|[A-Z]{1,5}\b|[+-]\d\d?(?::?\d\d)?\b|\([^()\d]*(?:[+-][\d:]+)?\))"
+_DATE_NAME = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+|on|of)"
+_DATE_AFTER = rf"(?:[\s,./—-]*+(?:{_DATE_NAME}|\d++(?:st|nd|rd|th)?))*+"
+# Before its time of day a program may write the date in any language. After it, some say the same again in UTC.
+_CLOCK_READING = re.compile(
+    rf"(?P<date>[^:]*?)(?:(?<!\d){_CLOCK}(?:\s?{_ZONE})*+(?:\s/\s[\d-]+\s{_CLOCK}\sUTC)?)(?P<more>{_DATE_AFTER})"
+    rf"|(?P<day>{_DATE_AFTER})"
+)
+_LONGEST_READING = 120
 
 
 def blank_stamps(text: str) -> str:
@@ -27,8 +38,18 @@ def blank_stamps(text: str) -> str:
     if "[" in text:
         text = STAMP.sub(_spaces, text)
     if "Current time:" in text:
-        text = CURRENT_TIME_LINE.sub(_spaces, text)
+        text = CURRENT_TIME_LINE.sub(lambda line: _spaces(line) if _is_a_clock_reading(line[1]) else line[0], text)
     return text
+
+
+def _is_a_clock_reading(words: str) -> bool:
+    """One time of day, or one date with its year. "Friday 7pm, new time: Saturday 8pm" is a person's booking."""
+    words = words.strip().removesuffix(".")
+    reading = _CLOCK_READING.fullmatch(words) if len(words) <= _LONGEST_READING else None
+    if reading is None:
+        return False
+    date = " ".join(part for part in reading.group("date", "more", "day") if part)
+    return not date or len(YEAR.findall(date)) == 1
 
 
 def _spaces(match: re.Match[str]) -> str:
