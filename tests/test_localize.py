@@ -66,7 +66,11 @@ def test_in_text_a_note_follows_each_time(marked):
             {"id": INSTANT, "api_version": "2026-06-12", "user_id": 1781229600, "to": "2025550123", "size": 1781229600},
             {},
         ),
-        ({"start": INSTANT, "start_user_time": "theirs"}, {}),
+        ({"start": INSTANT, "start_user_time": "Fri 2026-06-12 09:00 EDT"}, {"start_user_time": LOCAL}),
+        ({"start_user_time": "2026-06-12T09:00:00-04:00", "start": INSTANT}, {"start_user_time": LOCAL}),
+        ({"start": INSTANT, "start_user_time": {"day": "2026-06-13"}, "n": 1}, {"start_user_time": LOCAL}),
+        ({"date": "2026-06-12", "date_weekday": "Mon"}, {"date_weekday": "Fri"}),
+        ({"date": "2026-06-12", "date_weekday": 4, "first_weekday": "Mon"}, {}),
     ],
 )
 def test_in_json_a_member_stands_beside_each_time(fields, added):
@@ -153,6 +157,56 @@ def test_the_ledger_does_not_take_the_notes_for_more_times(result, spelled):
 def test_a_mistake_is_named(result, options, cause):
     with pytest.raises(ValueError, match=cause):
         localize(result, **options)
+
+
+@dataclass
+class Node:
+    links: list
+
+
+def doubled(wrap, leaf):
+    """Sixty values in memory, and 2**60 when written out."""
+    for _ in range(60):
+        leaf = wrap([leaf, leaf])
+    return leaf
+
+
+def calendar_with_back_references():
+    calendar = {"events": []}
+    calendar["events"] += [{"start": INSTANT, "calendar": calendar, "all": calendar["events"]} for _ in range(1000)]
+    return calendar
+
+
+TANGLED = {
+    "back-references": calendar_with_back_references,
+    "lists": lambda: doubled(list, [INSTANT]),
+    "tuples": lambda: doubled(tuple, (INSTANT,)),
+    "dicts": lambda: doubled(lambda pair: dict(zip("ab", pair, strict=True)), {"start": INSTANT}),
+}
+
+
+@pytest.mark.parametrize("shape", TANGLED)
+def test_a_result_that_refers_to_itself_is_heard_once(shape):
+    chat = Conversation(ZONE)
+    chat.observe("tool", TANGLED[shape](), INSTANT)
+    assert [time.quote for time in chat.times] == [INSTANT]
+
+
+@pytest.mark.parametrize("shape", [*TANGLED, "dataclasses", "empty lists"])
+def test_a_result_that_is_endless_when_written_out_is_past_the_limit(shape):
+    more = {"dataclasses": lambda: doubled(Node, INSTANT), "empty lists": lambda: doubled(list, [])}
+    with pytest.raises(ValueError, match="the limit"):
+        localize((TANGLED | more)[shape](), ZONE)
+
+
+def test_a_time_that_two_records_share_counts_in_both():
+    start, middle, end = ({"dateTime": f"2026-06-12T{hour}:00:00Z"} for hour in (14, 15, 16))
+    shared = [{"start": start, "end": middle}, {"start": middle, "end": end}]
+    chats = Conversation(ZONE), Conversation(ZONE)
+    for chat, result in zip(chats, (shared, json.dumps(shared)), strict=True):
+        chat.observe("tool", result, INSTANT)
+    assert chats[0].times == chats[1].times
+    assert localize(shared, ZONE) == json.loads(localize(json.dumps(shared), ZONE))
 
 
 TEXTS = st.lists(

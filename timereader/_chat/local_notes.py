@@ -16,7 +16,8 @@ _MEMBER = re.compile(
     rf"""(?x) ,\s{{0,200}} (["']) [^"'\n]{{0,200}} _(?:{USER_TIME}|{WEEKDAY}) \1 :\ ?
     (?: \1 (?-x:{_VALUE}) \1 | \{{ (?: \1 [^"'\n]{{1,100}} \1 :\ ? \1 (?-x:{_VALUE}) \1 (?:,\ ?)? )++ \}} )"""
 )
-_MAX_DEPTH = 100
+_SMALL_TEXT = 1000
+_SMALL_RECORD = 16
 
 
 def text_note(kind: str, value: str) -> str:
@@ -28,21 +29,49 @@ def without_text_notes(text: str) -> str:
 
 
 def is_note(key: object, value: object) -> bool:
-    values = list(value.values()) if isinstance(value, Mapping) else [value]
-    is_named = isinstance(key, str) and key.endswith((f"_{USER_TIME}", f"_{WEEKDAY}"))
-    return is_named and all(isinstance(each, str) and _IS_VALUE.fullmatch(each) for each in values)
+    if not (isinstance(key, str) and key.endswith((f"_{USER_TIME}", f"_{WEEKDAY}"))):
+        return False
+    notes = value.values() if isinstance(value, Mapping) else [value]
+    return all(isinstance(note, str) and _IS_VALUE.fullmatch(note) for note in notes)
 
 
-def as_returned(result: Any, depth: int = 0) -> Any:
-    """A result as its tool returned it."""
-    if isinstance(result, str):
-        has_notes = USER_TIME in result or WEEKDAY in result
-        return _MEMBER.sub("", without_text_notes(result)) if has_notes else result
-    if depth > _MAX_DEPTH or not isinstance(result, dict | list):
-        return result
-    if isinstance(result, list):
-        return [as_returned(each, depth + 1) for each in result]
-    return {key: as_returned(value, depth + 1) for key, value in result.items() if not is_note(key, value)}
+def as_returned(result: Any) -> Any:
+    """A result as its tool returned it. What it holds more than once is kept once, so back-references cost nothing."""
+    root = [result]
+    places: list[tuple[Any, Any]] = [(root, 0)]
+    # Holding on to each value keeps its id from being used again.
+    seen: dict[int, object] = {}
+    while places:
+        holder, key = places.pop()
+        value = holder[key]
+        if not isinstance(value, str | Mapping | list | tuple):
+            continue
+        if not _is_small(value):
+            if id(value) in seen:
+                holder[key] = "" if isinstance(value, str) else {}
+                continue
+            seen[id(value)] = value
+        if isinstance(value, str):
+            holder[key] = _without_notes(value)
+        elif isinstance(value, Mapping):
+            holder[key] = fields = {name: inner for name, inner in value.items() if not is_note(name, inner)}
+            places += [(fields, name) for name in reversed(fields)]
+        else:
+            holder[key] = items = list(value)
+            places += [(items, index) for index in reversed(range(len(items)))]
+    return root[0]
+
+
+def _is_small(value: str | Mapping[Any, Any] | list[Any] | tuple[Any, ...]) -> bool:
+    """Such as a time with its zone, which may end one record and start the next."""
+    if isinstance(value, str):
+        return len(value) <= _SMALL_TEXT
+    inner = value.values() if isinstance(value, Mapping) else value
+    return len(value) <= _SMALL_RECORD and not any(isinstance(item, Mapping | list | tuple) for item in inner)
+
+
+def _without_notes(text: str) -> str:
+    return _MEMBER.sub("", without_text_notes(text)) if USER_TIME in text or WEEKDAY in text else text
 
 
 def with_results_as_returned(events: Iterable[Event]) -> list[Event]:

@@ -6,16 +6,20 @@ from collections.abc import Iterator
 from typing import Any
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\],]')
-_INDENT = re.compile(r"\s{0,200}")
+_LONGEST_INDENT = 200
 
 
 class Members(dict[str, Any]):
-    """An object as it was written. `added` are new members, by the key that each is to follow."""
+    """An object as it was written. `added` are new members, by the key that each is to follow.
+
+    `replaced` are new values, by their key.
+    """
 
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         super().__init__(pairs)
         self.places = {key: place for place, (key, _) in enumerate(pairs)}
         self.added: dict[str, tuple[str, object]] = {}
+        self.replaced: dict[str, object] = {}
 
 
 def parsed(text: str) -> tuple[object, list[Members]] | None:
@@ -34,19 +38,32 @@ def parsed(text: str) -> tuple[object, list[Members]] | None:
 
 
 def with_members(text: str, objects: list[Members]) -> str:
-    insertions = []
+    is_ascii = text.isascii()
+
+    def written(name: str, value: object) -> str:
+        return json.dumps({name: value}, ensure_ascii=is_ascii)[1:-1]
+
+    edits = []
     for members, spans in zip(objects, _member_spans(text), strict=True):
-        for key, (name, value) in members.added.items():
-            start, end = spans[members.places[key]]
-            indent = _INDENT.match(text, start)
-            space = indent[0] if indent and indent[0] else " "
-            member = json.dumps({name: value}, ensure_ascii=text.isascii())[1:-1]
-            insertions.append((start + len(text[start:end].rstrip()), f",{space}{member}"))
+        for key, member in members.added.items():
+            indent, _, end = _member_at(text, *spans[members.places[key]])
+            edits.append((end, end, f",{indent or ' '}{written(*member)}"))
+        for key, value in members.replaced.items():
+            _, start, end = _member_at(text, *spans[members.places[key]])
+            edits.append((start, end, written(key, value)))
     pieces, reached = [], 0
-    for place, member in sorted(insertions):
-        pieces += [text[reached:place], member]
-        reached = place
+    for start, end, new in sorted(edits):
+        if start >= reached:  # else it lies inside a value that was replaced
+            pieces += [text[reached:start], new]
+            reached = end
     return "".join(pieces) + text[reached:]
+
+
+def _member_at(text: str, start: int, end: int) -> tuple[str, int, int]:
+    """A member's indent, and where it lies without the space around it."""
+    spaced = text[start:end]
+    indent = spaced[: len(spaced) - len(spaced.lstrip())]
+    return indent[:_LONGEST_INDENT], start + len(indent), start + len(spaced.rstrip())
 
 
 def _member_spans(text: str) -> Iterator[list[tuple[int, int]]]:

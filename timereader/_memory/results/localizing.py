@@ -19,12 +19,12 @@ from timereader._guard.clock import app_zone
 from timereader._ledger.ears import Ears
 from timereader._ledger.results import MAX_RESULT
 from timereader._memory.results import json_text
+from timereader._memory.results.limits import check_limits, check_size
 from timereader._memory.results.notes import Field, Note, is_an_id, note_for
 from timereader._memory.results.text import notes_in
 from timereader._read.grammar.loading import with_a_grammar
 from timereader._settle.policy import as_policy
 
-_MAX_DEPTH = 100
 _MOST_GROWTH = 6
 _COUNT = re.compile(r"[0-9]{9,19}(?:\.[0-9]+)?")
 _EPOCH_YEARS = range(2000, 2100)
@@ -45,6 +45,7 @@ def localize(result: Any, zone: str | None = None, locale: str | Sequence[str] =
 
 
 def localized(result: Any, zone: str | None, locales: tuple[Locale, ...]) -> Any:
+    check_size(result)
     own = with_a_grammar(locales) or (Locale("en"),)
     return _Localizer(zone, Ears(own, as_policy("careful"))).whole(result)
 
@@ -55,7 +56,7 @@ class _Localizer:
 
     def whole(self, result: Any, depth: int = 0) -> Any:
         """A value with no key beside which a note could stand."""
-        self._count(0, depth)
+        self._count(1 if depth else 0, depth)
         if isinstance(result, str):
             return self._text(result)
         if isinstance(result, date):
@@ -71,10 +72,7 @@ class _Localizer:
 
     def _count(self, size: int, depth: int) -> None:
         self._size += size
-        if self._size > MAX_RESULT:
-            raise ValueError(f"the result has more than {MAX_RESULT:,} characters, which is the limit")
-        if depth > _MAX_DEPTH:
-            raise ValueError(f"the result is nested more than {_MAX_DEPTH} deep, which is the limit")
+        check_limits(self._size, depth)
 
     def _text(self, text: str) -> str:
         # Our own notes do not count, or a result could not be passed twice.
@@ -122,17 +120,20 @@ class _Localizer:
 
     def _object(self, fields: Mapping[Any, Any], is_all_day: bool, depth: int) -> Mapping[Any, Any]:
         zone, is_all_day = _zone_in(fields), is_all_day or any(_marks_all_day(*each) for each in fields.items())
+        own = {key: value for key, value in fields.items() if not is_note(key, value)}
+        inner = {key: self._inner(value, is_all_day, depth + 1) for key, value in own.items()}
+        found = ((key, self._member(Field(str(key), zone, is_all_day), value)) for key, value in own.items())
+        members = {key: member for key, member in found if member}
+        # The model takes these for our notes, so a tool's own must not stand. Its "Friday" or 4 is not taken so.
+        ours = {name: note for name, note in members.values() if name.endswith(USER_TIME) or name not in own}
+        replaced = {name: note for name, note in ours.items() if name in fields and fields[name] != note}
+        added = {key: member for key, member in members.items() if member[0] not in fields and key not in ours}
+        if isinstance(fields, json_text.Members):
+            fields.added, fields.replaced = added, replaced
         noted: dict[Any, Any] = {}
         for key, value in fields.items():
-            if is_note(key, value):
-                noted[key] = value
-                continue
-            noted[key] = self._inner(value, is_all_day, depth + 1)
-            member = self._member(Field(str(key), zone, is_all_day), value)
-            if member and member[0] not in fields:
-                noted[member[0]] = member[1]
-                if isinstance(fields, json_text.Members):
-                    fields.added[key] = member
+            noted[key] = replaced[key] if key in replaced else inner.get(key, value)
+            noted.update([added[key]] if key in added else ())
         return fields if _is_same(list(noted.values()), list(fields.values())) else noted
 
     def _member(self, field: Field, value: object) -> tuple[str, object] | None:
