@@ -1,38 +1,21 @@
 """The gate for OpenAI Agents."""
 
-import inspect
-import json
 from collections.abc import Sequence
-from copy import copy
-from dataclasses import dataclass, field
 from typing import Any, TypeVar, Unpack, cast
 
-from agents import (
-    Agent,
-    FunctionTool,
-    RunContextWrapper,
-    RunState,
-    ToolApprovalItem,
-    ToolGuardrailFunctionOutput,
-    ToolInputGuardrail,
-    ToolInputGuardrailData,
-    TResponseInputItem,
-)
+from agents import Agent, FunctionTool, Handoff, RunContextWrapper, RunState, ToolApprovalItem, TResponseInputItem
 from agents.result import RunResult, RunResultStreaming
-from agents.tool_context import ToolContext
 
-from timereader._chat.conversation import advance_async
-from timereader._core.turn import Ask
-from timereader._gate.decision import Decision
-from timereader._schema.formats import exact_schema
-from timereader._schema.tool import Tool
-from timereader.integrations._keeper import Keeper, Options, remark, running_a_tool
-from timereader.integrations._openai_context import Held, Paused, context_of
-from timereader.integrations._openai_hooks import attach
+from timereader import Ask
+from timereader.integrations import Gate, Options
+from timereader.integrations._extras import check_answer
+from timereader.integrations._openai_context import Paused, Storage, context_of
+from timereader.integrations._openai_hooks import GatedServers, attach
+from timereader.integrations._openai_tools import ToolGuard, gated_tool, guard_of, setting
+from timereader.tools import Tool
 
 AnyTool = TypeVar("AnyTool")
 AnyAgent = TypeVar("AnyAgent", bound=Agent[Any])
-_MAX_DECIDED = 1000
 
 
 class TimeGate:
@@ -42,181 +25,92 @@ class TimeGate:
     """
 
     def __init__(self, tools: Sequence[Tool] = (), **options: Unpack[Options]) -> None:
-        self._keeper = Keeper(tools, options)
+        self._gate = Gate(tools, **options)
         self._wrapped: set[str] = set()
         self._has_servers = False
+        # `wrap` reaches an agent only through a function tool.
+        self._missed_an_agent = False
 
     def wrap(self, tools: Sequence[AnyTool]) -> list[AnyTool]:
         """An agent's tools, with a gated copy in place of each function tool."""
-        self._wrapped.update(tool.name for tool in tools if isinstance(tool, FunctionTool))
-        return [cast(AnyTool, self._gated(tool)) if isinstance(tool, FunctionTool) else tool for tool in tools]
+        self._missed_an_agent |= not any(isinstance(tool, FunctionTool) for tool in tools)
+        return self._wrap(tools)
 
     def wrap_agent(self, agent: AnyAgent) -> AnyAgent:
         """A copy of the agent with its tools gated, those of its `mcp_servers` too."""
-        gate, base = self, type(agent)
-
-        async def get_mcp_tools(self: Agent[Any], run_context: RunContextWrapper[Any]) -> list[Any]:
-            tools = gate.wrap(await base.get_mcp_tools(self, run_context))
-            attach(self, gate._keeper, gates_servers=True)
-            return tools
-
-        wrapped = agent.clone(tools=self.wrap(agent.tools))
-        wrapped.__class__ = type(base.__name__, (base,), {"get_mcp_tools": get_mcp_tools})
+        wrapped = agent.clone(tools=self._wrap(agent.tools))
+        GatedServers(wrapped, self._gate, self._wrap)
+        attach(wrapped, self._gate)
+        self._wrapped.update(handoff.tool_name for handoff in agent.handoffs if isinstance(handoff, Handoff))
         self._has_servers = self._has_servers or bool(agent.mcp_servers)
+        self._missed_an_agent = False
         return cast(AnyAgent, wrapped)
 
     async def read(self, text: str, context: object) -> str:
         """Reads the person's message into the context, and returns the input for the run."""
+        if not isinstance(text, str):
+            raise ValueError(f"text must be a str, not {type(text).__name__}")
+        if self._missed_an_agent:
+            self._gate.warn_once(
+                "gate.wrap() was given no function tool, so that agent's mcp_servers and handoffs are not gated; "
+                "pass the agent through gate.wrap_agent()"
+            )
         # Not in `wrap`, which may be called once for each of several agents. A server's tools are not known yet.
         if self._wrapped and not self._has_servers:
-            self._keeper.check_names(self._wrapped)
-        return await Held(self._keeper, context).read(text)
+            self._gate.check_names(self._wrapped)
+        return await Storage(self._gate, context).required().read(text)
 
     def question(self, paused: Paused) -> Ask | None:
         """The question that a result or a restored state waits on, if any."""
-        pauses = paused.get_interruptions() if isinstance(paused, RunState) else paused.interruptions
-        held = Held(self._keeper, context_of(paused)) if pauses else None
-        if held is None or not any(pause.call_id in held.data.get("waiting", ()) for pause in pauses):
-            return None
-        turn = held.chat().turn
-        return turn.ask if turn else None
+        return Storage(self._gate, context_of(paused)).open().question if self._waiting(paused) else None
 
     async def answer(self, paused: Paused, reply: str) -> RunState[Any, Any]:
-        """The state to run next. Calls that the reply leaves open, or that need approval anyway, pause again."""
-        if self.question(paused) is None:
-            raise ValueError("there is no open question to answer")
+        """The state to run next. Calls that the answer leaves open, or that need approval anyway, pause again."""
+        check_answer(reply, self._waiting(paused))
         state = paused if isinstance(paused, RunState) else paused.to_state()
-        run = RunContextWrapper(context_of(state))
-        held = Held(self._keeper, run.context)
-        chat, waiting = held.chat(), held.data["waiting"]
-        await advance_async(chat, self._keeper.answering(chat, reply, None))
-        held.save(chat)
-        held.data["waiting"] = []
-        for pause in state.get_interruptions():
-            if pause.call_id in waiting:
-                await (await _guard_of(pause, run)).release(state, pause, run)
+        run, waiting = RunContextWrapper(context_of(state)), self._waiting(state)
+        storage = Storage(self._gate, run.context)
+        chat = storage.open()
+        await chat.aanswer(reply)
+        storage.save(chat)
+        for pause in waiting:
+            await (await _guard_of(pause, run)).release(state, pause, run)
         return state
 
     def retry(self, result: RunResult | RunResultStreaming) -> list[TResponseInputItem]:
         """What to add to the input of one more run, if the reply has slips. No hook of the SDK can ask for that."""
-        data = Held(self._keeper, result.context_wrapper.context).data
+        data = Storage(self._gate, result.context_wrapper.context).data
         told = data.pop("slips", None)
         if not told or data.get("has_retried"):
             return []
         data["has_retried"] = True
         return [{"role": "user", "content": told}]
 
+    def _waiting(self, paused: Paused) -> list[ToolApprovalItem]:
+        pauses = paused.get_interruptions() if isinstance(paused, RunState) else paused.interruptions
+        waiting = Storage(self._gate, context_of(paused)).data.get("waiting", ()) if pauses else ()
+        return [pause for pause in pauses if pause.call_id in waiting]
+
+    def _wrap(self, tools: Sequence[AnyTool]) -> list[AnyTool]:
+        return [cast(AnyTool, self._gated(tool)) if isinstance(tool, FunctionTool) else tool for tool in tools]
+
     def _gated(self, original: FunctionTool) -> FunctionTool:
-        if isinstance(getattr(original.needs_approval, "__self__", None), _Guard):
+        async def is_enabled(run: RunContextWrapper[Any], agent: Any) -> bool:
+            """The one moment at which a tool meets its agent before the model is called."""
+            attach(agent, self._gate)
+            return await setting(original.is_enabled, run, agent)
+
+        self._wrapped.add(original.name)
+        if guard_of(original):
             return original
-        schema = original.params_json_schema
-        exact = exact_schema(getattr(original, "__wrapped__", None), schema)
-        tool = self._keeper.tool(original.name, schema, original.mcp_annotations, exact)
-        guard, gated = _Guard(self._keeper, tool, original), copy(original)
-        gated.needs_approval, gated.on_invoke_tool, gated.is_enabled = (
-            guard.needs_approval,
-            guard.invoke,
-            guard.is_enabled,
-        )
-        gated.tool_input_guardrails = [
-            ToolInputGuardrail(guard.hold, "timereader"),
-            *(original.tool_input_guardrails or ()),
-        ]
+        gated = gated_tool(self._gate, original)
+        gated.is_enabled = is_enabled
         return gated
 
 
-@dataclass(frozen=True)
-class _Guard:
-    """The gate in front of one function tool. A call is decided once: a second look would count as insisting."""
-
-    keeper: Keeper
-    tool: Tool
-    original: FunctionTool
-    _decided: dict[tuple[int, str], Decision] = field(default_factory=dict)
-
-    async def is_enabled(self, run: RunContextWrapper[Any], agent: Any) -> bool:
-        """The one moment at which a tool meets its agent before the model is called."""
-        attach(agent, self.keeper)
-        return await _setting(self.original.is_enabled, run, agent)
-
-    async def needs_approval(self, run: RunContextWrapper[Any], arguments: dict[str, Any], call_id: str) -> bool:
-        decision = self._decide(run, arguments, call_id)
-        sent = decision.arguments
-        if decision.ask or (sent is not None and await _setting(self.original.needs_approval, run, sent, call_id)):
-            return True
-        self._keep(run, call_id, decision)
-        return False
-
-    async def release(self, state: RunState[Any, Any], pause: ToolApprovalItem, run: RunContextWrapper[Any]) -> None:
-        """After an answer. The SDK does not call `needs_approval` again for a call that has paused."""
-        call_id = pause.call_id or ""
-        decision = self._decide(run, pause.arguments or "", call_id)
-        if decision.action == "refuse":
-            self.keeper.record(decision)
-            state.reject(pause, rejection_message=decision.message)
-        elif (sent := decision.arguments) is not None and not await _setting(
-            self.original.needs_approval, run, sent, call_id
-        ):
-            state.approve(pause)
-
-    def hold(self, data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
-        """A rejection here need not fit the tool's `output_type`."""
-        run = data.context
-        # One that has paused is checked again, so that approving it by hand cannot pass an open question.
-        decision = self._take(run, run.tool_arguments)
-        if decision.action == "run":
-            self._keep(run, run.tool_call_id, decision)
-            return ToolGuardrailFunctionOutput.allow()
-        if not decision.ask:
-            self.keeper.record(decision)
-        return ToolGuardrailFunctionOutput.reject_content(decision.message or "")
-
-    async def invoke(self, run: ToolContext[Any], arguments: str) -> Any:
-        decision = self._take(run, arguments)
-        self.keeper.record(decision)
-        if decision.arguments is None:
-            return decision.message
-        sent = arguments if decision.arguments == decision.proposed else json.dumps(decision.arguments)
-        chat = Held(self.keeper, run.context).chat()
-        with running_a_tool(chat):
-            result = await self.original.on_invoke_tool(run, sent)
-        result = result if self.original.output_json_schema else self.keeper.localized(chat, result)
-        line = remark(decision)
-        return (
-            f"{result}\n{line}" if line and isinstance(result, str) and not self.original.output_json_schema else result
-        )
-
-    def _keep(self, run: RunContextWrapper[Any], call_id: str, decision: Decision) -> None:
-        if len(self._decided) >= _MAX_DECIDED:
-            self._decided.pop(next(iter(self._decided)), None)  # that of a run that was cancelled
-        self._decided[id(run.context), call_id] = decision
-
-    def _take(self, run: ToolContext[Any], arguments: str) -> Decision:
-        kept = self._decided.pop((id(run.context), run.tool_call_id), None)
-        return kept or self._decide(run, arguments, run.tool_call_id)
-
-    def _decide(self, run: RunContextWrapper[Any], arguments: dict[str, Any] | str, call_id: str) -> Decision:
-        held = Held(self.keeper, run.context)
-        chat = held.chat()
-        decision = self.keeper.check(chat, self.tool, arguments)
-        held.save(chat)
-        waiting = [each for each in held.data.get("waiting", ()) if each != call_id]
-        held.data["waiting"] = [*waiting, call_id] if decision.ask else waiting
-        if decision.ask:
-            self.keeper.record(decision)
-        return decision
-
-
-async def _setting(given: Any, *arguments: object) -> bool:
-    """An SDK setting is a bool, or a function that may have to be awaited."""
-    found = given(*arguments) if callable(given) else given
-    return bool(await found if inspect.isawaitable(found) else found)
-
-
-async def _guard_of(pause: ToolApprovalItem, run: RunContextWrapper[Any]) -> _Guard:
+async def _guard_of(pause: ToolApprovalItem, run: RunContextWrapper[Any]) -> ToolGuard:
     for tool in [*pause.agent.tools, *await pause.agent.get_mcp_tools(run)]:
-        if isinstance(tool, FunctionTool) and tool.qualified_name == pause.qualified_name:
-            guard = getattr(tool.needs_approval, "__self__", None)
-            if isinstance(guard, _Guard):
-                return guard
+        is_paused = isinstance(tool, FunctionTool) and tool.qualified_name == pause.qualified_name
+        if is_paused and (guard := guard_of(cast(FunctionTool, tool))):
+            return guard
     raise ValueError(f"the agent has no gated tool {pause.name!r}; build it with gate.wrap() as before the pause")

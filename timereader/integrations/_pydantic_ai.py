@@ -1,9 +1,12 @@
-"""The gate as a pydantic-ai capability. The conversation is kept in the metadata of the run's own messages."""
+"""The gate as a pydantic-ai capability."""
 
-from collections.abc import Iterator, Sequence
+import json
+import re
+from collections.abc import AsyncIterable, Callable, Sequence
+from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import groupby
 from typing import Any, Self, Unpack
 from uuid import uuid4
 
@@ -11,13 +14,12 @@ from pydantic_ai import DeferredToolRequests, DeferredToolResults, ModelRetry, R
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.exceptions import ApprovalRequired, RetryModelRequest, ToolFailed
 from pydantic_ai.messages import (
-    BaseToolCallPart,
-    BaseToolReturnPart,
+    AgentStreamEvent,
+    FinalResultEvent,
     ModelMessage,
     ModelRequest,
     ModelResponse,
-    TextContent,
-    TextPart,
+    PartEndEvent,
     ToolCallPart,
     ToolReturn,
     UserPromptPart,
@@ -27,45 +29,39 @@ from pydantic_ai.output import OutputContext
 from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.toolsets import AbstractToolset, FunctionToolset, ToolsetTool, WrapperToolset
 
-from timereader._chat.conversation import Conversation, advance_async
-from timereader._core.limits import check_text
-from timereader._core.turn import Ask
-from timereader._formats.history import Event
-from timereader._gate.decision import Decision
-from timereader._gate.wording import without_notes
-from timereader._schema.formats import exact_schema
-from timereader._schema.tool import Tool
-from timereader.integrations._keeper import (
-    KEY,
-    Keeper,
-    Options,
-    UserTurn,
-    enclosing_chat,
-    remark,
-    running_a_tool,
-    unasked,
-)
-
-# How many parts of its own message the saved conversation has heard.
-_HEARD = "timereader_heard"
+from timereader import Ask
+from timereader._core.names import is_named, words_of
+from timereader.integrations import Additions, Gate, GatedChat, Options, message_for_model
+from timereader.integrations import _pydantic_ai_messages as history
+from timereader.integrations._arguments import as_object
+from timereader.integrations._extras import KEY, PROVIDER_CALLS_MCP, check_answer
+from timereader.integrations._gated_chat import enclosing_chat
+from timereader.integrations._pydantic_ai_runs import calling_run, can_show_a_pause, output_functions
+from timereader.tools import Decision, Tool
 
 
 class TimeGate(AbstractCapability[Any]):
-    """Hears every message and gates each tool call. A question ends the run with DeferredToolRequests."""
+    """Hears every message and gates each tool call. A question ends the run with DeferredToolRequests.
 
-    def __init__(self, tools: Sequence[Tool] = (), **options: Unpack[Options]) -> None:
-        self._keeper = Keeper(tools, options)
+    With `pause=False` the model puts it instead. That is the default under a UI adapter.
+    """
+
+    def __init__(self, tools: Sequence[Tool] = (), *, pause: bool | None = None, **options: Unpack[Options]) -> None:
+        if pause is not None and not isinstance(pause, bool):
+            raise ValueError(f"pause must be True, False or None, not {pause!r:.40}")
+        self._gate, self._pauses = Gate(tools, **options), pause
+        self._uses_timestamps = options.get("now") is None
         self._start_run()
 
     def _start_run(self) -> None:
-        self._chat: Conversation | None = None
+        self._chat: GatedChat | None = None
         self._outer = enclosing_chat()
         self._marked: ModelMessage | None = None
-        self._taken: set[str] = set()
+        self._taken_answers: set[str] = set()
+        # Each call's decision, and the saved chat if it has a question.
         self._decided: dict[str, tuple[Decision, str | None]] = {}
-        self._functions: dict[str, Any] = {}
-        # What tools sent down the person's channel.
-        self._tool_content: list[object] = []
+        self._functions: dict[str, Callable[..., Any]] = {}
+        self._sent_by_tools: list[object] = []
         # A reply with slips and our words on it, while the model writes it again.
         self._draft: list[ModelMessage] = []
 
@@ -79,11 +75,9 @@ class TimeGate(AbstractCapability[Any]):
         return Ask.model_validate(next(iter(waiting.values()))["ask"]) if waiting else None
 
     def answer(self, requests: DeferredToolRequests | None, reply: str) -> DeferredToolResults:
-        """The `deferred_tool_results` that resume a run with the person's reply."""
-        check_text(reply, "reply")
+        """The `deferred_tool_results` that resume a run with the person's answer."""
         waiting = _waiting(requests)
-        if not waiting:
-            raise ValueError("there is no open question to answer")
+        check_answer(reply, waiting)
         answer = {"id": uuid4().hex, "chat": next(iter(waiting.values()))["chat"], "reply": reply}
         return DeferredToolResults(
             approvals=dict.fromkeys(waiting, True),
@@ -93,74 +87,62 @@ class TimeGate(AbstractCapability[Any]):
     async def for_run(self, ctx: RunContext[Any]) -> Self:
         own = copy(self)
         own._start_run()
+        if own._outer is None and (caller := calling_run(ctx)):
+            own._outer = await self._chat_of_ungated(caller, ctx.deps)
         return own
+
+    async def _chat_of_ungated(self, caller: RunContext[Any], deps: object) -> GatedChat:
+        """The person's words are in the history of the agent that runs this one."""
+        chat = self._gate.open(context=deps)
+        events = history.events_of(caller.messages, 0, (), self._uses_timestamps)
+        # Speaker by speaker, as they came: no gate has stamped them, so each message is new.
+        for _, spoken in groupby(events, key=lambda event: event.role == "user"):
+            await chat.acatch_up(spoken)
+        return chat
 
     async def process_history(self, ctx: RunContext[Any], messages: list[ModelMessage]) -> list[ModelMessage]:
         """Every way of running an agent comes through here, before each request to the model."""
-        turns = await self._catch_up(ctx, messages)
-        places = iter(range(sum(len(each.parts) for each in messages)))
-        for message in messages:
-            # In place, since a run's `conversation` keeps the original of a message that a processor replaces.
-            message.parts = [  # type: ignore[assignment]
-                _stamped(part, turns[at]) if (at := next(places)) in turns else part for part in message.parts
-            ]
-        self._save(messages[-1])
-        return [*map(_without_ours, messages[:-1]), messages[-1]]
+        chat, additions = await self._catch_up(ctx, messages)
+        history.add_in_place(messages, additions)
+        self._save(chat, messages)
+        return [*map(history.without_saved_chat, messages[:-1]), *messages[-1:]]
 
-    async def _catch_up(self, ctx: RunContext[Any], messages: list[ModelMessage]) -> dict[int, UserTurn]:
-        """Hears what follows the last saved conversation. An event's place is its part's among all the parts."""
-        marked = next((at for at in reversed(range(len(messages))) if KEY in (messages[at].metadata or {})), None)
-        first, saved = 0, self._outer.dumps() if self._outer else None
-        if marked is not None:
-            metadata = messages[marked].metadata or {}
-            first = sum(len(each.parts) for each in messages[:marked]) + metadata.get(
-                _HEARD, len(messages[marked].parts)
-            )
-            saved = metadata[KEY]
-        # With no mark, another capability has rewritten the history, and it is heard anew.
-        if self._chat is None or marked is None:
-            self._chat = self._keeper.chat(saved)
-        parts = [part for message in messages for part in message.parts]
-        hearing = self._keeper.hearing(self._chat, list(self._events(parts, first)), ctx.deps, self._outer is not None)
-        return await advance_async(self._chat, hearing)
-
-    def _events(self, parts: list[Any], first: int) -> Iterator[Event]:
-        for place, part in enumerate(parts[first:], first):
-            if isinstance(part, UserPromptPart):
-                text = "\n".join(_texts(part.content).values())
-                if part.content in self._tool_content or (text and not without_notes(text).strip()):
-                    yield Event("tool", text, place)
-                else:
-                    yield Event("user", text, place, None if self._keeper.has_own_clock else part.timestamp)
-            elif isinstance(part, TextPart):
-                yield Event("assistant", part.content, place)
-            elif isinstance(part, BaseToolCallPart):
-                yield Event("call", part.args or {}, place, None, part.tool_name, part.tool_call_id)
-            elif isinstance(part, BaseToolReturnPart):
-                is_error = part.outcome != "success"
-                content = part.content if isinstance(part.content, str) else part.model_response_str()
-                yield Event("tool", content, place, None, part.tool_name, part.tool_call_id, is_error)
-
-    def _save(self, message: ModelMessage) -> None:
-        """A run leaves one saved conversation, on the latest message that it has heard."""
-        assert self._chat
-        if self._marked:
-            self._marked.metadata = _without_ours(self._marked).metadata
-        self._marked = message
-        message.metadata = {**(message.metadata or {}), KEY: self._chat.dumps(), _HEARD: len(message.parts)}
-
-    async def _conversation(self, ctx: RunContext[Any]) -> Conversation:
-        await self._catch_up(ctx, ctx.messages)
-        if ctx.messages:
-            self._save(ctx.messages[-1])
-        assert self._chat
+    def _open(self, ctx: RunContext[Any], saved: str | None) -> GatedChat:
+        with self._outer.running_tool() if self._outer else nullcontext():
+            self._chat = self._gate.open(saved, ctx.deps)
         return self._chat
+
+    async def _catch_up(
+        self, ctx: RunContext[Any], messages: list[ModelMessage]
+    ) -> tuple[GatedChat, dict[int, Additions]]:
+        saved, first = history.load(messages)
+        chat = self._chat
+        # With nothing saved, another capability has rewritten the history, and it is heard anew.
+        if chat is None or saved is None:
+            chat = self._open(ctx, saved)
+            first = 0 if chat.is_new else first
+        return chat, await chat.acatch_up(
+            history.events_of(messages, first, self._sent_by_tools, self._uses_timestamps)
+        )
+
+    def _save(self, chat: GatedChat, messages: list[ModelMessage]) -> None:
+        """A run leaves one saved chat, on the latest message that it has heard."""
+        if self._marked:
+            self._marked.metadata = history.without_saved_chat(self._marked).metadata
+        if messages:
+            self._marked = messages[-1]
+            history.save(self._marked, chat.dumps())
+
+    async def _caught_up(self, ctx: RunContext[Any]) -> GatedChat:
+        chat, _ = await self._catch_up(ctx, ctx.messages)
+        self._save(chat, ctx.messages)
+        return chat
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
         if any(tool.kind == "mcp_server" for tool in request_context.model_request_parameters.native_tools):
-            self._keeper.warn_once("the tools of an MCP server that the model's provider calls are not gated")
+            self._gate.warn_once(PROVIDER_CALLS_MCP)
         self._draft = []
         return request_context
 
@@ -174,67 +156,88 @@ class TimeGate(AbstractCapability[Any]):
         self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
     ) -> ModelResponse:
         """A second attempt leaves the history clean and spends none of the agent's retries. A stream is already out."""
-        if self._keeper.proofreads and self._chat:
-            told = self._keeper.proofread(self._chat, response.text or "")
-            if told and not (self._draft or response.tool_calls or request_context.streaming):
-                self._draft = [response, ModelRequest([UserPromptPart(told)])]
-                raise RetryModelRequest
+        told = self._chat and self._chat.proofread(response.text or "")
+        if told and not (self._draft or response.tool_calls or request_context.streaming):
+            self._draft = [response, ModelRequest([UserPromptPart(told)])]
+            raise RetryModelRequest
         return response
 
-    async def _take_answer(self, metadata: object) -> None:
+    async def _with_answer(self, ctx: RunContext[Any], chat: GatedChat) -> GatedChat:
         """Every call that waited carries the same answer, which counts once."""
-        answer = metadata.get(KEY) if isinstance(metadata, dict) else None
-        if answer and "reply" in answer and answer["id"] not in self._taken:
-            self._taken.add(answer["id"])
-            self._chat = chat = self._keeper.chat(answer["chat"])
-            await advance_async(chat, self._keeper.answering(chat, answer["reply"], None))
-
-    def _tool(self, definition: ToolDefinition) -> Tool:
-        # A toolset may have put a prefix before the function's name.
-        names = (name for name in self._functions if definition.name == name or definition.name.endswith(f"_{name}"))
-        function = self._functions.get(max(names, key=len, default=""))
-        schema, hints = (
-            definition.parameters_json_schema,
-            {"readOnlyHint": getattr(definition.annotations, "read_only", None)},
-        )
-        return self._keeper.tool(definition.name, schema, hints, exact_schema(function, schema))
+        answer = ctx.tool_call_metadata.get(KEY) if isinstance(ctx.tool_call_metadata, dict) else None
+        if answer and "reply" in answer and answer["id"] not in self._taken_answers:
+            self._taken_answers.add(answer["id"])
+            chat = self._open(ctx, answer["chat"])
+            await chat.aanswer(answer["reply"])
+        return chat
 
     async def wrap_tool_validate(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: ToolDefinition, args: Any, handler: Any
     ) -> Any:
-        await self._conversation(ctx)
-        await self._take_answer(ctx.tool_call_metadata)
-        assert self._chat
-        decision = self._keeper.check(self._chat, self._tool(tool_def), args)
-        if decision.code == "unreadable" and not decision.proposed:
+        chat = await self._with_answer(ctx, await self._caught_up(ctx))
+        hints = {"readOnlyHint": getattr(tool_def.annotations, "read_only", None)}
+        tool = self._gate.tool(
+            tool_def.name, tool_def.parameters_json_schema, hints, self._functions.get(tool_def.name)
+        )
+        if as_object(args) is None:
             return await handler(args)  # the framework has its own words, and its own count of retries, for bad JSON
-        self._keeper.record(decision)
-        self._save(ctx.messages[-1])
-        self._decided[call.tool_call_id] = decision, self._chat.dumps() if decision.ask else None
-        if decision.action == "refuse" or (decision.ask and tool_def.kind == "external"):
-            raise ToolFailed(unasked(decision))
+        decision = chat.check(tool, args, call.tool_call_id)
+        self._save(chat, ctx.messages)
+        self._decided[call.tool_call_id] = decision, chat.dumps() if decision.ask else None
+        pauses = can_show_a_pause(ctx, chat.is_nested) if self._pauses is None else self._pauses
         # A run cannot pause while it validates, and words such as "at 7" would not pass; it pauses before it executes.
-        if decision.ask:
+        if decision.ask and pauses and tool_def.kind != "external":
             return decision.proposed
+        if decision.action != "run":
+            raise ToolFailed(message_for_model(decision))
         return await handler(args if decision.arguments == decision.proposed else decision.arguments)
 
     async def wrap_output_validate(
         self, ctx: RunContext[Any], *, output_context: OutputContext, output: Any, handler: Any
     ) -> Any:
         """An output function acts as a tool does. A run cannot pause for it, so the model puts any question."""
-        if not (output_context.has_function and output_context.object_def):
+        if not (output_context.has_function and output_context.object_def) or as_object(output) is None:
             return await handler(output)
-        chat, schema = await self._conversation(ctx), output_context.object_def.json_schema
-        tool = self._keeper.tool(output_context.function_name or "output", schema)
-        decision = self._keeper.check(copy(chat) if ctx.partial_output else chat, tool, output)
-        if decision.code == "unreadable" and not decision.proposed:
-            return await handler(output)
-        if not ctx.partial_output:
-            self._keeper.record(decision)
-            self._save(ctx.messages[-1])
+        chat, name = await self._caught_up(ctx), output_context.function_name or "output"
+        tool = self._gate.tool(name, output_context.object_def.json_schema, function=output_functions(ctx).get(name))
+        call_id = output_context.tool_call.tool_call_id if output_context.tool_call else None
+        decision = chat.preview(tool, output) if ctx.partial_output else chat.check(tool, output, call_id)
+        self._save(chat, ctx.messages)
         if decision.action != "run":
-            raise ModelRetry(unasked(decision))
+            raise ModelRetry(message_for_model(decision))
         return await handler(output if decision.arguments == decision.proposed else decision.arguments)
+
+    @property
+    def has_wrap_run_event_stream(self) -> bool:
+        """A stream is wrapped if there is one. True would make every run stream."""
+        return False
+
+    async def wrap_run_event_stream(
+        self, ctx: RunContext[Any], *, stream: AsyncIterable[AgentStreamEvent]
+    ) -> AsyncIterable[AgentStreamEvent]:
+        """`run_stream` cannot retry once it has its FinalResultEvent, so that waits until the call is known to run."""
+        final: FinalResultEvent | None = None
+        async for event in super().wrap_run_event_stream(ctx, stream=stream):
+            if isinstance(event, FinalResultEvent) and self._timed_output(ctx, event.tool_name):
+                final = event
+                continue
+            yield event
+            if final and isinstance(event, PartEndEvent) and isinstance(call := event.part, ToolCallPart):
+                tool = self._timed_output(ctx, final.tool_name)
+                if not (tool and self._chat) or self._chat.preview(tool, call.args or {}).action == "run":
+                    yield final
+                final = None
+
+    def _timed_output(self, ctx: RunContext[Any], tool_name: str | None) -> Tool | None:
+        """The output function behind an output tool, if it may take a time. Other outputs stream as they come."""
+        functions = output_functions(ctx) if tool_name else {}
+        if not functions or (definition := ctx.output_tools.get(tool_name or "")) is None:
+            return None
+        name = next((name for name in functions if definition.name.endswith(name)), next(iter(functions)))
+        schema = definition.parameters_json_schema
+        tool = self._gate.tool(name, schema, function=functions[name])
+        keys = re.findall(r'"(\w+)": \{', json.dumps(schema, default=str))
+        return tool if tool.times or any(is_named("timely", words_of(key)) for key in keys) else None
 
     def get_wrapper_toolset(self, toolset: AbstractToolset[Any]) -> AbstractToolset[Any]:
         return _GatedToolset(toolset, self)
@@ -244,25 +247,28 @@ class TimeGate(AbstractCapability[Any]):
 class _GatedToolset(WrapperToolset[Any]):
     """Pauses here, after every hook and before the tool, so that an answer never passes for anyone's approval."""
 
-    gate: TimeGate
+    capability: TimeGate
 
     async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
-        tools, functions = await super().get_tools(ctx), self.gate._functions
-
-        def note(leaf: AbstractToolset[Any]) -> None:
-            if isinstance(leaf, FunctionToolset):
-                functions.update({name: tool.function for name, tool in leaf.tools.items()})
-
+        tools = await super().get_tools(ctx)
+        leaves: list[AbstractToolset[Any]] = []
+        self.wrapped.apply(leaves.append)
+        own = [tool for leaf in leaves if isinstance(leaf, FunctionToolset) for tool in leaf.tools.values()]
+        # A toolset may rename a tool, but leaves it its validator.
+        functions = {id(tool.function_schema.validator): tool.function for tool in own}
+        for name, tool in tools.items():
+            if function := functions.get(id(tool.args_validator)):
+                self.capability._functions[name] = function
         # A function that its `prepare` hides for this step is still the agent's.
-        self.wrapped.apply(note)
-        self.gate._keeper.check_names({*tools, *functions})
+        names = {*tools, *self.capability._functions, *(tool.name for tool in own)}
+        self.capability._gate.check_names({*names, *output_functions(ctx)})
         return tools
 
     async def call_tool(
         self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
     ) -> Any:
-        decided = self.gate._decided.get(ctx.tool_call_id or "")
-        if decided is None or self.gate._chat is None:
+        chat, decided = self.capability._chat, self.capability._decided.get(ctx.tool_call_id or "")
+        if decided is None or chat is None:
             return await super().call_tool(name, tool_args, ctx, tool)
         decision, saved = decided
         if isinstance(ctx.tool_call_metadata, dict) and KEY in ctx.tool_call_metadata:
@@ -270,16 +276,15 @@ class _GatedToolset(WrapperToolset[Any]):
         if decision.ask:
             ask = decision.ask.model_dump(mode="json")
             raise ApprovalRequired({KEY: {"ask": ask, "chat": saved, "was_approved": ctx.tool_call_approved}})
-        with running_a_tool(self.gate._chat):
+        with chat.running_tool():
             result = await super().call_tool(name, tool_args, ctx, tool)
-        localized = partial(self.gate._keeper.localized, self.gate._chat)
-        if not isinstance(result, ToolReturn):
-            result = localized(result)
-        elif self.gate._keeper.localizes:
-            result = replace(result, return_value=localized(result.return_value))
-        result = _with_remark(result, remark(decision))
+        if isinstance(result, ToolReturn):
+            result = replace(result, return_value=chat.localize(result.return_value))
+        else:
+            result = chat.localize(result)
+        result = _with_note(result, message_for_model(decision))
         if isinstance(result, ToolReturn) and result.content:
-            self.gate._tool_content.append(result.content)
+            self.capability._sent_by_tools.append(result.content)
         return result
 
 
@@ -288,29 +293,7 @@ def _waiting(output: object) -> dict[str, dict[str, Any]]:
     return {call: held[KEY] for call, held in metadata.items() if KEY in held}
 
 
-def _without_ours(message: ModelMessage) -> ModelMessage:
-    """Only the latest saved conversation is needed, and each may be tens of kilobytes."""
-    if KEY not in (message.metadata or {}):
-        return message
-    rest = {key: each for key, each in (message.metadata or {}).items() if key not in (KEY, _HEARD)}
-    return replace(message, metadata=rest or None)
-
-
-def _texts(content: str | Sequence[Any]) -> dict[int, str]:
-    items = [content] if isinstance(content, str) else content
-    texts = (item.content if isinstance(item, TextContent) else item for item in items)
-    return {at: text for at, text in enumerate(texts) if isinstance(text, str)}
-
-
-def _stamped(part: Any, turn: UserTurn) -> UserPromptPart:
-    texts = _texts(part.content)
-    items: list[Any] = [part.content] if isinstance(part.content, str) else list(part.content)
-    for at, text in zip(texts, turn.around(list(texts.values())), strict=True):
-        items[at] = replace(items[at], content=text) if isinstance(items[at], TextContent) else text
-    return UserPromptPart(items[0] if isinstance(part.content, str) else items, timestamp=part.timestamp)
-
-
-def _with_remark(result: Any, line: str) -> Any:
+def _with_note(result: Any, line: str) -> Any:
     if not line:
         return result
     if isinstance(result, str):

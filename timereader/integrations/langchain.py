@@ -1,6 +1,6 @@
 """The gate for LangChain and LangGraph; see docs/frameworks.md."""
 
-from timereader.integrations._keeper import missing_extra
+from timereader.integrations._extras import missing_extra
 
 try:
     from timereader.integrations._langchain import TimeGate

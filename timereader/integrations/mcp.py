@@ -1,6 +1,6 @@
 """The gate for the tools of any MCP server; see docs/frameworks.md."""
 
-from timereader.integrations._keeper import missing_extra
+from timereader.integrations._extras import missing_extra
 
 try:
     from timereader.integrations._mcp_client import GatedClient

@@ -10,11 +10,15 @@ from timereader._ledger.results import MAX_RESULT
 _MAX_DEPTH = 100
 
 
+class PastTheLimit(ValueError):
+    pass
+
+
 def check_limits(size: int, depth: int) -> None:
     if size > MAX_RESULT:
-        raise ValueError(f"the result has more than {MAX_RESULT:,} characters, which is the limit")
+        raise PastTheLimit(f"the result has more than {MAX_RESULT:,} characters, which is the limit")
     if depth > _MAX_DEPTH:
-        raise ValueError(f"the result is nested more than {_MAX_DEPTH} deep or holds itself, which is past the limit")
+        raise PastTheLimit(f"the result is nested more than {_MAX_DEPTH} deep, which is the limit")
 
 
 def check_size(result: object) -> None:
