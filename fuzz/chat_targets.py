@@ -3,7 +3,8 @@
 import json
 import re
 
-from targets import NOW, POLICIES, ROOT, ZONES
+from phrases import ROOT, by_locale
+from targets import NOW, POLICIES, ZONES
 
 from timereader import Conversation
 from timereader.tools import Tool
@@ -12,6 +13,12 @@ from timereader.tools import check as check_call
 ROLES = ("user", "assistant", "tool")
 _CALL = re.compile(r"(?:call|run|unchecked|refuse|ask)!? (\S+) (\{.*\})")
 _SENT = ("2026-03-08", "2026-03-08T19:00:00-04:00", "19:00", "PT1H", "FREQ=DAILY", "tomorrow", 1772996400, None)
+_CALLS = (
+    {"start": "2026-03-08T19:00:00-04:00"},
+    {"date": "2026-03-09", "time": "15:00"},
+    {"check_in": "2026-03-08", "check_out": "2026-03-10"},
+    {"start": "2026-03-09T09:00:00", "duration": "PT1H", "rrule": "FREQ=WEEKLY"},
+)
 
 
 def _chat(case):
@@ -46,13 +53,14 @@ def check(data):
     for _ in range(2):
         decision = check_call(chat, tool, json.dumps(arguments), now=case["now"])
         json.loads(decision.model_dump_json())
+        assert decision.code != "failed"
         assert (decision.arguments is not None) == (decision.action == "run")
         assert (decision.ask is not None) == (decision.action == "ask")
         if decision.action == "run" and not tool.times:
             assert json.dumps(decision.arguments) == json.dumps(decision.proposed)
     if decision.ask:
         chat.observe("user", "1", now=case["now"])
-        check_call(chat, tool, json.dumps(arguments), now=case["now"])
+        assert check_call(chat, tool, json.dumps(arguments), now=case["now"]).code != "failed"
     _assert_resumes(chat)
 
 
@@ -65,7 +73,8 @@ def from_schema(data):
     chat.read("tomorrow at 7pm for an hour", now=NOW)
     names = list(schema["properties"]) if isinstance(schema.get("properties"), dict) else []
     for arguments in ({}, {name: _SENT[(case["choice"] + at) % len(_SENT)] for at, name in enumerate(names)}):
-        check_call(chat, tool, arguments, now=NOW).model_dump_json()
+        decision = check_call(chat, tool, arguments, now=NOW)
+        assert json.loads(decision.model_dump_json())["code"] != "failed"
 
 
 def _dialogues(schemas):
@@ -83,6 +92,15 @@ def _dialogues(schemas):
                 yield {"locale": locale, "now": "2026-06-10T10:00:00-04:00", "choice": 1, "turns": turns, "call": sent}
 
 
+def _phrase_chats():
+    """Each phrase after another of the person's. Speakers, settings and calls take turns."""
+    for locale, phrases in by_locale().items():
+        for number, phrase in enumerate(phrases):
+            turns = [["user", phrases[number // 2]], [ROLES[number % len(ROLES)], phrase]]
+            call = ["book", {}, _CALLS[number % len(_CALLS)]]
+            yield {"locale": locale, "now": NOW, "choice": number % 20, "turns": turns, "call": call}
+
+
 def _formatted(arguments):
     """A schema that gives each argument the `format` of its value, so that the gate may fill and respell it."""
     shapes = {r"\d{4}-\d\d-\d\d": "date", r"\d{4}-\d\d-\d\dT.*": "date-time", r"P.*\d.*": "duration"}
@@ -98,7 +116,7 @@ def _formatted(arguments):
 def seeds(target):
     schemas = json.loads((ROOT / "tests" / "dialogues" / "tools.json").read_text(encoding="utf-8"))
     cases = []
-    for case in _dialogues(schemas):
+    for case in (*_dialogues(schemas), *_phrase_chats()):
         name, schema, arguments = case["call"]
         if target is observe:
             cases.append({key: each for key, each in case.items() if key != "call"})

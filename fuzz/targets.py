@@ -1,16 +1,16 @@
 """What the fuzzers call. Each target raises if the library breaks one of its promises."""
 
 import json
-from pathlib import Path
+
+from phrases import by_locale
 
 import timereader
 
 NOW = "2026-03-07T01:30:00-05:00"
-LOCALES = ("en-US", "en", "de", "es", "fr", "it", "pt", "nl", "zh", "ja")
+LOCALES = tuple(by_locale())
 ZONES = ("America/New_York", "Pacific/Apia", "Australia/Lord_Howe", "America/Santiago")
 POLICIES = ("careful", "booking", "history", "unattended")
 QUESTIONS = ("3/4 7:30", "2026-03-08 02:30", "31/02/2026", "2026-07-01 16:00 IST", "8:15", "04/07/2027")
-ROOT = Path(__file__).parent.parent
 
 
 def _split(data):
@@ -64,15 +64,11 @@ def loads(data):
 
 
 def seeds(target):
-    """Starting inputs, from the phrase lists of the tests."""
-    for path in sorted((ROOT / "tests" / "phrases").glob("*.txt")):
-        locale = next(index for index, tag in enumerate(LOCALES) if tag.startswith(path.stem))
-        lines = [line for line in path.read_text(encoding="utf-8").splitlines() if " => " in line]
-        for number, line in enumerate(lines[:: 12 if target is loads else 2]):
-            phrase = line.partition(" => ")[0].partition(" | ")[0]
+    for index, (locale, phrases) in enumerate(by_locale().items()):
+        for number, phrase in enumerate(phrases[:: 6 if target is loads else 1]):
             if target is loads:
-                chat = timereader.Conversation(zone=ZONES[0] if number % 4 else None, locale=LOCALES[locale])
+                chat = timereader.Conversation(zone=ZONES[0] if number % 4 else None, locale=locale)
                 chat.read(phrase, now=NOW)
                 yield chat.dumps().encode()
             else:
-                yield bytes([locale, number % 256]) + phrase.encode()
+                yield bytes([index, number % 256]) + phrase.encode()
