@@ -268,3 +268,101 @@ def test_pydantic_ai_answers_inline():
     handler = HandleDeferredToolCalls(lambda ctx, requests: driver.gate.answer(requests, "pm"))
     assert driver.say("tomorrow at 7", capabilities=[handler]) is None
     assert driver.ran == [SEVEN_PM]
+
+
+@pytest.fixture
+def checks(monkeypatch):
+    """The calls that reach the gate. Each that runs gets a note for the model, as a doubted read does."""
+    from timereader.integrations import _gated_chat
+
+    checked, check = [], _gated_chat.check
+
+    def noting(chat, tool, *more):
+        checked.append(tool.name)
+        decision = check(chat, tool, *more)
+        return decision.model_copy(update={"message": "A note."}) if decision.action == "run" else decision
+
+    monkeypatch.setattr(_gated_chat, "check", noting)
+    return checked
+
+
+@every_framework
+def test_each_sending_is_checked_once(framework, checks):
+    driver = framework(**BERLIN)
+    driver.script = [[book("2026-06-18T19:00:00+02:00"), ("menu", {})], [book(SEVEN_PM)]]
+    driver.say("tomorrow at 7pm")
+    assert sorted(checks) == ["book", "book", "menu"]
+
+
+def test_openai_agents_checks_once_across_an_approval_in_another_process(checks):
+    driver = OpenAIAgents(**BERLIN)
+    driver.tools[0].needs_approval = True
+    driver.script = [[book(None)]]
+    driver.say("tomorrow at 7pm")
+    driver = OpenAIAgents(driver.save(), **BERLIN)
+    driver.paused.approve(driver.paused.get_interruptions()[0])
+    driver.run(driver.paused)
+    assert (driver.ran, checks, "A note." in driver.seen[-1]) == ([SEVEN_PM], ["book"], True)
+
+
+def test_pydantic_ai_checks_once_across_an_approval_in_another_process(checks):
+    driver = PydanticAI(**BERLIN)
+
+    @driver.agent.tool_plain(requires_approval=True)
+    def pay(when: datetime) -> str:
+        driver.ran.append(when.isoformat())
+        return "paid"
+
+    driver.script = [[("pay", {})]]
+    driver.say("tomorrow at 7pm")
+    driver.conversation = driver.adapter.validate_json(driver.save())
+    driver.say(None, deferred_tool_results=driver.conversation.deferred_tool_requests.build_results(approve_all=True))
+    assert (driver.ran, checks, "A note." in driver.seen[-1]) == ([SEVEN_PM], ["pay"], True)
+
+
+@every_framework
+@pytest.mark.parametrize("result", ["none", {"free": []}, [{"type": "text", "text": "none"}]], ids=str)
+def test_a_note_reaches_the_model_whatever_the_tool_returns(framework, result, checks):
+    def search(day: str):
+        """Finds tables."""
+        return result
+
+    driver = framework(**BERLIN)
+    driver.build([search], None, BERLIN)
+    driver.script = [[("search", {"day": "2026-06-11"})]]
+    driver.say("Anything tomorrow?")
+    assert str(driver.seen).count("A note.") == 1
+    driver.say("Thanks")
+    assert str(driver.seen).count("A note.") <= 1
+
+
+def test_langchain_puts_a_note_into_a_command(checks):
+    from langchain.tools import ToolRuntime
+    from langchain_core.messages import ToolMessage
+    from langgraph.types import Command
+
+    def search(day: str, runtime: ToolRuntime):
+        """Finds tables."""
+        return Command(update={"messages": [ToolMessage("none", tool_call_id=runtime.tool_call_id)]})
+
+    driver = LangChain(**BERLIN)
+    driver.build([search], None, BERLIN)
+    driver.script = [[("search", {"day": "2026-06-11"})]]
+    driver.say("Anything tomorrow?")
+    assert driver.seen[-1] == "none\n[Times: A note.]"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_langchain_keeps_an_answer_when_a_call_beside_it_writes_last(order):
+    driver = LangChain(**BERLIN)
+    driver.script = [[book("2026-06-12T21:00:00+02:00"), book(SEVEN_PM)][::order], [book(SEVEN_PM)]]
+    assert driver.say("One table tomorrow at 7. Another on June 12, 2026 at 9pm.").about == "meridiem"
+    assert (driver.answer("pm"), driver.ran) == (None, ["2026-06-12T21:00:00+02:00", SEVEN_PM, SEVEN_PM])
+
+
+@every_framework
+def test_the_locale_may_be_a_function_of_the_context(framework):
+    driver = framework(**BERLIN, locale=lambda context: "de")
+    driver.script = [[book(None)]]
+    driver.say("Morgen um 19 Uhr")
+    assert driver.ran == [SEVEN_PM]

@@ -11,7 +11,7 @@ from timereader.integrations import Gate, Options
 from timereader.integrations._extras import check_answer
 from timereader.integrations._openai_context import Paused, Storage, context_of
 from timereader.integrations._openai_hooks import GatedServers, attach
-from timereader.integrations._openai_tools import ToolGuard, gated_tool, guard_of, setting
+from timereader.integrations._openai_tools import gated_tool, guard_for, guard_of, setting
 from timereader.tools import Tool
 
 AnyTool = TypeVar("AnyTool")
@@ -74,7 +74,9 @@ class TimeGate:
         await chat.aanswer(reply)
         storage.save(chat)
         for pause in waiting:
-            await (await _guard_of(pause, run)).release(state, pause, run)
+            if (guard := await guard_for(pause, run)) is None:
+                raise ValueError(f"the agent has no gated tool {pause.name!r}; wrap it as before the pause")
+            await guard.release(state, pause, run)
         return state
 
     def retry(self, result: RunResult | RunResultStreaming) -> list[TResponseInputItem]:
@@ -106,11 +108,3 @@ class TimeGate:
         gated = gated_tool(self._gate, original)
         gated.is_enabled = is_enabled
         return gated
-
-
-async def _guard_of(pause: ToolApprovalItem, run: RunContextWrapper[Any]) -> ToolGuard:
-    for tool in [*pause.agent.tools, *await pause.agent.get_mcp_tools(run)]:
-        is_paused = isinstance(tool, FunctionTool) and tool.qualified_name == pause.qualified_name
-        if is_paused and (guard := guard_of(cast(FunctionTool, tool))):
-            return guard
-    raise ValueError(f"the agent has no gated tool {pause.name!r}; build it with gate.wrap() as before the pause")

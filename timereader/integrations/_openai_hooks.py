@@ -1,7 +1,7 @@
 """What the gate adds to an OpenAI agent: hooks that hear its turns, and a stop rule that a refusal does not trip."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -22,7 +22,7 @@ from timereader.integrations import Gate
 from timereader.integrations._extras import PROVIDER_CALLS_MCP
 from timereader.integrations._gated_chat import enclosing_chat
 from timereader.integrations._openai_context import Storage
-from timereader.integrations._openai_tools import awaited, gated_handoff, guard_of, needs_a_guard
+from timereader.integrations._openai_tools import awaited, gated_handoff, guard_for, guard_of, needs_a_guard
 from timereader.integrations._wording import NOT_AN_OBJECT, is_held
 
 _OTHER_HOOKS = ("on_start", "on_end", "on_tool_start", "on_tool_end")
@@ -62,6 +62,19 @@ def _has_ungated_servers(agent: Agent[Any]) -> bool:
     return bool(agent.mcp_servers) and not isinstance(getattr(agent.get_mcp_tools, "__self__", None), GatedServers)
 
 
+def _ungated_from(target: Agent[Any]) -> Iterator[Agent[Any]]:
+    """The agents whose calls nobody checks. One with no gate has no hook of ours to tell of its own handoffs."""
+    reached = [target]
+    for agent in reached:  # grows as it is read
+        tools = [tool for tool in agent.tools if isinstance(tool, FunctionTool)]
+        if isinstance(agent.hooks, _Listener) or any(map(guard_of, tools)):
+            continue
+        if tools or agent.mcp_servers or any(map(needs_a_guard, agent.handoffs)):
+            yield agent
+        known = set(map(id, reached))
+        reached += [entry for entry in agent.handoffs if isinstance(entry, Agent) and id(entry) not in known]
+
+
 class _Listener(AgentHooks[Any]):
     """Goes before the agent's own hooks, which are all still called."""
 
@@ -74,11 +87,9 @@ class _Listener(AgentHooks[Any]):
         return getattr(self.__dict__.get("_own"), name)
 
     async def on_handoff(self, context: RunContextWrapper[Any], agent: Agent[Any], source: Agent[Any]) -> None:
-        tools = [tool for tool in agent.tools if isinstance(tool, FunctionTool)]
-        has_no_gate = not (isinstance(agent.hooks, _Listener) or any(map(guard_of, tools)))
-        if has_no_gate and (tools or agent.mcp_servers or any(map(needs_a_guard, agent.handoffs))):
+        for target in _ungated_from(agent):
             self._gate.warn_once(
-                f"the handoff's target {agent.name!r} is not gated; pass that agent through gate.wrap_agent() too"
+                f"the handoff's target {target.name!r} is not gated; pass that agent through gate.wrap_agent() too"
             )
         await self._own.on_handoff(context, agent, source)
 
@@ -99,16 +110,21 @@ class _Listener(AgentHooks[Any]):
         await self._own.on_llm_start(context, agent, system_prompt, input_items)
 
     async def on_llm_end(self, context: RunContextWrapper[Any], agent: Agent[Any], response: ModelResponse) -> None:
-        for item in response.output:
-            # The SDK would pause for someone to approve arguments that it cannot read.
-            if item.type == "function_call" and not item.arguments.strip():
-                item.arguments = "{}"
-            elif item.type == "function_call" and not _is_an_object(item.arguments):
-                context.reject_tool(ToolApprovalItem(agent, item, item.name), rejection_message=NOT_AN_OBJECT)
         storage = Storage(self._gate, context.context)
         hear = storage.hear_nested_response if _is_nested(context) else storage.hear_response
         await hear(response.output)
+        for item in response.output:
+            if item.type == "function_call" and not _is_an_object(item.arguments):
+                await _settle_unreadable(ToolApprovalItem(agent, item, item.name), context)
         await self._own.on_llm_end(context, agent, response)
+
+
+async def _settle_unreadable(call: ToolApprovalItem, run: RunContextWrapper[Any]) -> None:
+    """The SDK would pause, without asking the gate, for someone to approve arguments that it cannot read."""
+    if (call.arguments or "").strip():
+        run.reject_tool(call, rejection_message=NOT_AN_OBJECT)
+    elif (guard := await guard_for(call, run)) and not await guard.needs_approval(run, {}, call.call_id or ""):
+        run.approve_tool(call)
 
 
 def _is_nested(context: RunContextWrapper[Any]) -> bool:

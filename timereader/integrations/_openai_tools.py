@@ -43,6 +43,13 @@ def guard_of(tool: FunctionTool) -> "ToolGuard | None":
     return next((getattr(guardrail.guardrail_function, "__self__", None) for guardrail in guardrails), None)
 
 
+async def guard_for(call: ToolApprovalItem, run: RunContextWrapper[Any]) -> "ToolGuard | None":
+    for tool in [*call.agent.tools, *await call.agent.get_mcp_tools(run)]:
+        if isinstance(tool, FunctionTool) and tool.qualified_name == call.qualified_name:
+            return guard_of(tool)
+    return None
+
+
 @dataclass(frozen=True)
 class ToolGuard:
     """The SDK shows it one call up to three times, perhaps in several processes. The first decision holds."""
@@ -150,7 +157,9 @@ class _HandoffGuard:
 
 
 def _text_to_send(decision: Decision, arguments: str) -> str:
-    return arguments if decision.arguments == decision.proposed else json.dumps(decision.arguments)
+    return (
+        arguments if arguments.strip() and decision.arguments == decision.proposed else json.dumps(decision.arguments)
+    )
 
 
 async def awaited(result: Awaitable[Result] | Result) -> Result:
