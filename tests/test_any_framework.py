@@ -80,6 +80,14 @@ def test_a_paused_call_resumes_from_saved_text():
         chat.answer("pm")
 
 
+def test_a_result_that_is_no_json_still_reaches_the_model():
+    _, chat, tool = opened("A table tomorrow at 7pm")
+    decision, tangled = chat.check(tool, {"when": RIGHT}), {"table": 4}
+    tangled["self"] = tangled
+    for result in (tangled, ["\ud83d"]):
+        assert chat.hear_result(decision, result) == repr(result)
+
+
 def test_one_sending_is_decided_once():
     records = []
     gate, chat, tool = opened("A table tomorrow at 7pm", on_decision=records.append)

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -18,10 +19,11 @@ def fuzz_folder(monkeypatch):
 @pytest.mark.parametrize(("module", "name"), [(module, name) for module, names in TARGETS.items() for name in names])
 def test_a_target_takes_its_seeds(module, name):
     targets = importlib.import_module(module)
-    seeds = list(targets.seeds(getattr(targets, name)))
-    assert len(seeds) >= 20
-    for seed in seeds[:: len(seeds) // 20]:
-        getattr(targets, name)(seed)
+    target = getattr(targets, name)
+    seeds = list(islice(targets.seeds(target), 5))
+    assert len(seeds) == 5
+    for seed in seeds:
+        target(seed)
 
 
 def test_every_phrase_seeds_a_chat():

@@ -378,6 +378,32 @@ def test_pydantic_ai_refused_output_function_under_run_stream(reserve, booked):
     assert (asyncio.run(main()), booked) == (f"reserved {RIGHT}", [RIGHT])
 
 
+@pytest.mark.parametrize(("field", "is_streamed"), [("dish", True), ("start", False)])
+def test_pydantic_ai_output_function_with_no_time_still_streams(field, is_streamed):
+    from pydantic_ai import Agent
+    from pydantic_ai.models.function import DeltaToolCall, FunctionModel
+
+    from timereader.integrations.pydantic_ai import TimeGate
+
+    async def streamed(messages, info):
+        yield {0: DeltaToolCall("final_result", f'{{"{field}": "2026-06-11')}
+        yield {0: DeltaToolCall(None, 'T19:00:00"}')}
+
+    def order(dish: str) -> str:
+        return dish
+
+    def reserve(start: str) -> str:
+        return start
+
+    async def main():
+        options = {"output_type": order if field == "dish" else reserve, "capabilities": [TimeGate(**BERLIN)]}
+        async with Agent(FunctionModel(stream_function=streamed), **options).run_stream(SAID) as result:
+            return [output async for output in result.stream_output(debounce_by=None)]
+
+    outputs = asyncio.run(main())
+    assert (outputs[-1], "2026-06-11" in outputs) == (RIGHT, is_streamed)
+
+
 @pytest.mark.parametrize("is_gated", [True, False], ids=["under a gated agent", "under an ungated agent"])
 @pytest.mark.parametrize("is_sync", [False, True])
 def test_pydantic_ai_sub_agent_is_held_to_the_persons_words(reserve, booked, is_gated, is_sync):

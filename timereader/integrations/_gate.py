@@ -75,11 +75,12 @@ class Gate:
         try:
             if tool.reads_only is None:
                 tool = replace(tool, reads_only=read_only_hint(annotations))
-            if not isinstance(schema, Mapping):
-                schema = schema.model_json_schema(schema_generator=NaiveTimes)
+            if isinstance(schema, Mapping):
+                exact = exact_schema(function, schema)
+            else:
+                exact = schema = schema.model_json_schema(schema_generator=NaiveTimes)
             if tool.times is None:
-                forms = with_wall_times(forms_of_schema(schema), exact_schema(function, schema))
-                return replace(tool, times=forms, schema=schema)
+                return replace(tool, times=with_wall_times(forms_of_schema(schema), exact), schema=schema)
             parameters = set() if schema.get("additionalProperties") else set(properties_of(schema))
         except Exception:
             log_fault("reading a tool's schema")

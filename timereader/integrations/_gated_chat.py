@@ -8,8 +8,6 @@ from copy import copy
 from datetime import datetime
 from typing import Any
 
-from pydantic_core import to_json
-
 from timereader import Ask, Conversation
 from timereader._chat.conversation import advance, advance_async, inside
 from timereader._chat.evaluation import zone_of
@@ -26,7 +24,7 @@ from timereader.integrations import _saving
 from timereader.integrations._arguments import Arguments, as_object
 from timereader.integrations._hearing import Additions, Hearing, Job
 from timereader.integrations._options import Config
-from timereader.integrations._wording import message_for_model, rewrite_request
+from timereader.integrations._wording import message_for_model, result_text, rewrite_request
 from timereader.tools import Decision, Tool, check
 
 _enclosing: ContextVar["GatedChat | None"] = ContextVar("timereader_enclosing", default=None)
@@ -77,12 +75,13 @@ class GatedChat:
 
     def dumps(self) -> str:
         """The chat as text for `Gate.open`. If it cannot be saved, the text holds it as it last was."""
-        with self.catching_faults("saving a chat"):
+        with self._catching_faults("saving a chat"):
             self._saved.conversation = self.conversation.dumps()
-        return _saving.dump(self._saved)
+            return _saving.dump(self._saved)
+        return _saving.dump(_saving.SavedChat(self._saved.conversation, has_failed=True))
 
     @contextmanager
-    def catching_faults(self, where: str) -> Iterator[None]:
+    def _catching_faults(self, where: str) -> Iterator[None]:
         """Logs an error in the block and goes on. The gate may have missed something, so this turn is unchecked."""
         try:
             yield
@@ -106,15 +105,13 @@ class GatedChat:
     ) -> str:
         """Hears what a call returned, and returns it as text for the model, localized and with any note."""
         self.catch_up([Event("tool", result, tool=decision.tool, call_id=call_id, is_error=is_error)])
-        shown = self.localize(result)
-        text = shown if isinstance(shown, str) else to_json(shown, fallback=str, bytes_mode="base64").decode()
-        return "\n".join(filter(None, [text, message_for_model(decision)]))
+        return "\n".join(filter(None, [result_text(self.localize(result)), message_for_model(decision)]))
 
     def catch_up(self, events: Iterable[Event]) -> dict[int, Additions]:
         """Hears events of a history. Returns, by its place, what to add to each of the person's newest messages."""
         hearing = Hearing(self._config, self.conversation, self._context)
         for job in self._jobs(hearing, events):
-            with self.catching_faults("hearing a message"):
+            with self._catching_faults("hearing a message"):
                 advance(self.conversation, job)
         return hearing.additions
 
@@ -122,13 +119,13 @@ class GatedChat:
         """`catch_up`, for a reader that awaits a model."""
         hearing = Hearing(self._config, self.conversation, self._context)
         for job in self._jobs(hearing, events):
-            with self.catching_faults("hearing a message"):
+            with self._catching_faults("hearing a message"):
                 await advance_async(self.conversation, job)
         return hearing.additions
 
     def _jobs(self, hearing: Hearing, events: Iterable[Event]) -> Iterator[Job]:
         unheard: list[Event] = []
-        with self.catching_faults("reading a history"):
+        with self._catching_faults("reading a history"):
             unheard = self._unheard(with_results_as_returned(events))
         for number, jobs in enumerate(hearing.turns(unheard)):
             if number > 0:  # a message of the person's
@@ -150,13 +147,13 @@ class GatedChat:
     def answer(self, text: str, now: datetime | str | None = None) -> None:
         """Hears the person's answer to the question of a call that waits. Check that call again afterwards."""
         job = self._answering(text, now)
-        with self.catching_faults("hearing an answer"):
+        with self._catching_faults("hearing an answer"):
             advance(self.conversation, job)
 
     async def aanswer(self, text: str, now: datetime | str | None = None) -> None:
         """`answer`, for a reader that awaits a model."""
         job = self._answering(text, now)
-        with self.catching_faults("hearing an answer"):
+        with self._catching_faults("hearing an answer"):
             await advance_async(self.conversation, job)
 
     def _answering(self, text: str, now: datetime | str | None) -> Job:
@@ -178,7 +175,7 @@ class GatedChat:
     @property
     def question(self) -> Ask | None:
         """The question that is open, if any."""
-        with self.catching_faults("finding the open question"):
+        with self._catching_faults("finding the open question"):
             turn = self.conversation.turn
             return turn.ask if turn else None
         return None
@@ -206,7 +203,7 @@ class GatedChat:
     def _decide(self, conversation: Conversation, tool: Tool, arguments: Arguments) -> Decision:
         now = self._config.now()
         if inside(conversation)[1] == State():
-            with self.catching_faults("starting a chat"):
+            with self._catching_faults("starting a chat"):
                 conversation.observe("user", "", now)
         if not (self._saved.has_failed or isinstance(tool, FailedTool)):
             return check(conversation, tool, arguments, now, self._config.only_logs)

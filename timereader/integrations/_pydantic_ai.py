@@ -30,6 +30,7 @@ from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.toolsets import AbstractToolset, FunctionToolset, ToolsetTool, WrapperToolset
 
 from timereader import Ask
+from timereader._core.faults import log_fault
 from timereader._core.names import is_named, words_of
 from timereader.integrations import Additions, Gate, GatedChat, Options, message_for_model
 from timereader.integrations import _pydantic_ai_messages as history
@@ -50,7 +51,7 @@ class TimeGate(AbstractCapability[Any]):
         if pause is not None and not isinstance(pause, bool):
             raise ValueError(f"pause must be True, False or None, not {pause!r:.40}")
         self._gate, self._pauses = Gate(tools, **options), pause
-        self._uses_timestamps = options.get("now") is None
+        self._uses_timestamps, self._only_logs = options.get("now") is None, options.get("log_only", False)
         self._start_run()
 
     def _start_run(self) -> None:
@@ -94,7 +95,11 @@ class TimeGate(AbstractCapability[Any]):
     async def _chat_of_ungated(self, caller: RunContext[Any], deps: object) -> GatedChat:
         """The person's words are in the history of the agent that runs this one."""
         chat = self._gate.open(context=deps)
-        events = history.events_of(caller.messages, 0, (), self._uses_timestamps)
+        try:
+            events = list(history.events_of(caller.messages, 0, (), self._uses_timestamps))
+        except Exception:
+            log_fault("reading the history of the calling agent")
+            return chat
         # Speaker by speaker, as they came: no gate has stamped them, so each message is new.
         for _, spoken in groupby(events, key=lambda event: event.role == "user"):
             await chat.acatch_up(spoken)
@@ -230,7 +235,7 @@ class TimeGate(AbstractCapability[Any]):
 
     def _timed_output(self, ctx: RunContext[Any], tool_name: str | None) -> Tool | None:
         """The output function behind an output tool, if it may take a time. Other outputs stream as they come."""
-        functions = output_functions(ctx) if tool_name else {}
+        functions = output_functions(ctx) if tool_name and not self._only_logs else {}
         if not functions or (definition := ctx.output_tools.get(tool_name or "")) is None:
             return None
         name = next((name for name in functions if definition.name.endswith(name)), next(iter(functions)))

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Sequence
 
+from pydantic_core import PydanticSerializationError, to_json
+
 from timereader import Finding, Turn
 from timereader._gate import wording
 from timereader.tools import Decision
@@ -33,6 +35,15 @@ def remark_on(decision: Decision) -> str:
     is_news = changed and decision.turn and decision.turn.answers
     told = f"After the person's answers this ran with {wording.sent_text(changed)}." if is_news else None
     return " ".join(filter(None, [told, decision.message]))
+
+
+def result_text(result: object) -> str:
+    if isinstance(result, str):
+        return result
+    try:
+        return to_json(result, fallback=str, bytes_mode="base64").decode()
+    except PydanticSerializationError:
+        return repr(result)  # it holds itself, or half a surrogate pair
 
 
 def is_held(result: object) -> bool:
