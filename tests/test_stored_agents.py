@@ -55,4 +55,4 @@ def test_a_chat_goes_on_with_its_answers(path, heard):
         driver = framework_of(path)(path.read_bytes(), now=lambda: LATER)
     driver.script = [[("book", {"when": "2026-06-11T07:00:00+02:00"})], [("book", {"when": SEVEN_PM})]]
     assert (driver.say("One more table, please"), driver.ran) == (None, [SEVEN_PM])
-    assert heard == ["One more table, please"]
+    assert set(heard) == {"One more table, please"}

@@ -69,7 +69,7 @@ def carried_past_a_summary(state: object) -> list[BaseMessage]:
 def _load(state: object, messages: list[BaseMessage]) -> dict[str, Any]:
     """The saved chat and its mark, in today's form; empty if there are none."""
     stored = {key: _field(state, key) for key in (KEY, _HEARD)} if _field(state, KEY) else {}
-    if stored and stored[_HEARD] is None:
+    if stored and not stored[_HEARD]:
         stored[_HEARD] = _mark_for_unmarked_state(messages)
     # A copy on a later message has answers that the state lacks, as when a call beside it wrote last.
     later = messages[_place_after(stored.get(_HEARD), messages) :]
