@@ -12,7 +12,7 @@ from timereader._core import zones
 from timereader._core.turn import Clock, Turn, Value, Window
 from timereader._ledger import person
 from timereader._ledger.acts import after
-from timereader._ledger.bare_replies import bare_reading
+from timereader._ledger.bare_replies import with_bare_numbers
 from timereader._ledger.ears import Moment
 from timereader._ledger.message import PersonMessage
 from timereader._ledger.results import result_acts
@@ -26,8 +26,8 @@ def with_message(
     """If the message `is_observed`, the 8 of "make it 8" is a time if one was being spoken of."""
     text, readings, pasted = yield from own_readings(settings, text)
     clock, ears, earlier = moment.clock, ears_of(settings, state), state.settled
-    if is_observed and not readings:
-        readings = bare_reading(text, state.ledger, ears)
+    if is_observed:
+        readings = with_bare_numbers(text, readings, state.ledger, ears)
     if window:
         earlier = (_window_value(window, clock),)
     spoken = PersonMessage(state.ledger, ears, moment, text, readings)

@@ -57,7 +57,7 @@ class Evidence:
         return [
             entry
             for entry, _ in self.others
-            if entry.is_the_persons and entry.clarity not in _NOT_READ and entry.purpose != "aside"
+            if entry.is_chosen and entry.clarity not in _NOT_READ and entry.purpose != "aside"
             if not (entry.use and entry.use.has_acted)
         ]
 
@@ -109,10 +109,14 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
         elif match.fit == "exact" and entry.is_the_persons:
             evidence.misfits.append(entry)
     evidence.matches.sort(key=lambda match: (match.fit == "overlap", -match.entry.rank, FITS.index(match.fit)))
-    explaining = {match.entry.id for match in evidence.matches}
+    # A time that the claim only touches may still speak against another that it is.
+    best = [match for match in evidence.matches if match.fit != "overlap"] or evidence.matches
+    explaining = {match.entry.id for match in best}
     for entry in call.entries:
         facet = claim.facet_in(entry)
         if facet not in entry.live_facets or entry.id in explaining or entry.purpose == "record":
+            continue
+        if claim.purpose == "birth" and entry.purpose != "birth":
             continue
         if facet and suits(entry, claim) and _is_current(entry, claim) and not _is_taken(entry, facet, claim, claimed):
             weight = claim.weight(entry)
@@ -138,6 +142,8 @@ def suits(entry: Entry, claim: Claim) -> bool:
     if (entry.purpose, claim.purpose) == ("remind", "due"):
         # A to-do list reminds by its due date.
         return not any(other.purpose == "due" for other in call.entries)
+    if claim.facet != "clock" and {entry.purpose, claim.purpose} == {"leave", "arrive"}:
+        return True  # most journeys end on the day that they begin
     return entry.is_used or wanted.isdisjoint(_NOT_FOR.get(entry.purpose, ()))
 
 
@@ -162,6 +168,8 @@ def _is_taken(entry: Entry, facet: Facet, claim: Claim, claimed: Claimed) -> boo
     takers = [other for other in claimed.get((entry.id, facet), ()) if other is not claim]
     if claim.facet == "length":
         return any(other.facet == "length" for other in takers)
+    if entry.form != "plain":
+        takers = [other for other in takers if other.facet != "length"]  # "3 nights from Friday" also names a day
     is_a_period = entry.form != "plain" or (facet == "day" and not all(shape.is_one_day for shape in entry.shapes))
     if claim.side and (is_a_period or entry.purpose == claim.side):
         return any(other.side == claim.side or (other.sent is not claim.sent and not other.side) for other in takers)

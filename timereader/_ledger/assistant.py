@@ -16,7 +16,9 @@ from timereader._ledger.entries import Asked, Entry, Facet, Ledger, Speaker, Wor
 from timereader._ledger.markdown import ListItems, plain_prose
 from timereader._ledger.meaning import facets_of, with_outcome
 from timereader._ledger.purposes import named_in, purposes_of
+from timereader._ledger.rewording import without_the_same_day
 from timereader._ledger.states import Declined, Offered, Relation
+from timereader._read.parse.direction import direction_of
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
 
@@ -40,7 +42,7 @@ def assistant_acts(ledger: Ledger, ears: Ears, moment: Moment, text: str) -> Ite
     if len(text) > MAX_PROSE or any(reading.parts == p.Unclear("too_many") for reading in readings):
         yield Skip()
     yield Say(entries, ears.places(prose))
-    yield Ask(_asked(cued))
+    yield Ask(_asked(cued, ears))
 
 
 def times_in_prose(
@@ -57,6 +59,7 @@ def times_in_prose(
     for said, purpose in zip(mentions, purposes, strict=True):
         reading = said.reading
         part = reading.parts.part if isinstance(reading.parts, p.Unclear) else reading.parts
+        part = part and (without_the_same_day(part) or part)
         if part is None or tree.holds(part, p.Earlier) or isinstance(tree.core(part), p.Now):
             continue
         day = _day_for(reading, days, cued) if tree.is_time_of_day(part) else None
@@ -141,7 +144,7 @@ def _options(offers: dict[Reading, Entry], prose: str) -> dict[Reading, int]:
     return {}
 
 
-def _asked(cued: Cued) -> Asked:
+def _asked(cued: Cued, ears: Ears) -> Asked:
     """From its last questions, or else its last sentence."""
     marks = [match.start() for match in _QUESTION_MARK.finditer(cued.text)] or [len(cued.text.rstrip(" .。\n"))]
     hits = [hit for mark in marks[-_LAST_QUESTIONS:] for hit in cued.between(*cued.sentence(mark, mark))]
@@ -151,4 +154,5 @@ def _asked(cued: Cued) -> Asked:
         return Asked(is_count=any("asks_count" in hit.cues for hit in hits))
     clauses = [cued.clause(hit.start, hit.end) for hit in hits if not hit.cues.isdisjoint(_ASKING.values())]
     is_about_one_thing = len(purposes) == 1 and len(clauses) <= len(_ASKING) and len(set(clauses)) <= 1
-    return Asked(facets or ("day",), purposes.pop() if is_about_one_thing else None)
+    tense = direction_of(cued.text[slice(*cued.sentence(marks[-1], marks[-1]))], ears.locales[0])
+    return Asked(facets or ("day",), purposes.pop() if is_about_one_thing else None, tense)

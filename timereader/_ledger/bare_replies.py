@@ -1,34 +1,100 @@
-"""A reply that is a time only because one was being spoken of: "11" after "What time?", or "make it 8"."""
+"""Numbers that are a time, or are none, only by what was being spoken of: "11" after "What time?", or "make it 8"."""
 
 import re
+from collections.abc import Iterator
 
 from timereader import parts as p
+from timereader._core import tree
 from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears
-from timereader._ledger.entries import Ledger
+from timereader._ledger.entries import Entry, Ledger
 from timereader._ledger.responses import picked
-from timereader._read.parse.replies import TIME_REPLIES, hear
+from timereader._read.parse.replies import TIME_REPLIES, Heard, hear
 from timereader._read.port import Reading
 
-_LONGEST = 80
-_WORDS = re.compile(r"\d\d?(?![\d.,]\d)|[^\W\d]+")
+_LONGEST = 200
+_MOST_CLAUSES = 4
+_WORDS = re.compile(r"(?<![\d.,:/-])\d\d?(?![\d.,:/-]?\d)|[^\W\d]+|\d+")
+_ONE_UNIT = re.compile(r"P(T?)\d+([A-Z])")
+_UNITS: dict[str, p.Unit] = {"TS": "second", "TM": "minute", "TH": "hour", "D": "day", "W": "week", "M": "month"}
+_PROPOSING = ("correction", "suggestion")
 
 
-def bare_reading(text: str, ledger: Ledger, ears: Ears) -> list[Reading]:
+def with_bare_numbers(text: str, readings: list[Reading], ledger: Ledger, ears: Ears) -> list[Reading]:
     if len(text) > _LONGEST:
+        return readings
+    cued = Cued(text, ears.locales, [(reading.start, reading.end) for reading in readings])
+    if ledger.asked and ledger.asked.is_count and len(readings) == 1 and _is_about_a_number(readings[0].parts):
         return []
-    cued, asked = Cued(text, ears.locales), ledger.asked.facets if ledger.asked else ()
-    has_clock = any("clock" in each.live_facets and each.turn >= ledger.turn - 1 for each in ledger.entries)
-    is_change = has_clock and not cued.cues.isdisjoint(("correction", "suggestion"))
-    if not (asked or is_change) or picked(ledger.offers, cued) or cued.plain_words > 2:
-        return []
-    rest = [match for match in _WORDS.finditer(text) if not any(h.start <= match.start() < h.end for h in cued.hits)]
-    for match in rest[-1:]:
-        heard = hear(match[0], ears.locales, tuple(ears.policy.names), TIME_REPLIES)
-        clock = next((each for each in heard.meanings("reply_time") if isinstance(each, p.Clock)), None)
-        others = hear(text[: match.start()], ears.locales, (), TIME_REPLIES).unheard if len(rest) > 1 else ()
-        if clock and not others and ("clock" in asked or is_change):
-            return [Reading(match[0], match.start(), clock, follows_up="suggestion")]
-        if match[0].isdigit() and 1 <= int(match[0]) <= 31 and asked == ("day",) and len(rest) == 1:
-            return [Reading(match[0], match.start(), p.Date(day=int(match[0])))]
-    return []
+    if picked(ledger.offers, cued):
+        return readings
+    for number, is_proposed in _lone_numbers(cued, readings, ears):
+        if part := _meaning(number[0], is_proposed, readings, ledger, ears):
+            follows_up = "suggestion" if isinstance(part, p.Clock) else None
+            found = Reading(number[0], number.start(), part, follows_up=follows_up)
+            return sorted([*readings, found], key=lambda reading: reading.start)
+    return readings
+
+
+def _is_about_a_number(part: p.Part) -> bool:
+    """As the "about 15" that answers "How many guests?"."""
+    clock = tree.core(part)
+    return isinstance(part, p.Approx) and isinstance(clock, p.Clock) and clock.minute is None
+
+
+def _lone_numbers(cued: Cued, readings: list[Reading], ears: Ears) -> Iterator[tuple[re.Match[str], bool]]:
+    """Each word that may be a number that counts nothing, and whether a cue such as "make it" brings it in."""
+    taken = [(hit.start, hit.end) for hit in cued.hits] + [(reading.start, reading.end) for reading in readings]
+    clauses: dict[tuple[int, int], list[re.Match[str]]] = {}
+    for word in _WORDS.finditer(cued.text):
+        if not any(start <= word.start() < end for start, end in taken):
+            clauses.setdefault(cued.clause(*word.span()), []).append(word)
+    for clause, words in list(clauses.items())[:_MOST_CLAUSES]:
+        telling = [word for word in words[-_MOST_CLAUSES:] if not _hear(word[0], ears).idle]
+        if not telling:
+            continue
+        number = telling[-1]
+        cues = {cue for hit in cued.between(clause[0], number.start()) if _touches(hit.end, number) for cue in hit.cues}
+        is_proposed = not cues.isdisjoint(_PROPOSING) or ("new" in cues and cued.has("move", clause))
+        if is_proposed or (len(telling) == 1 and len(words) <= _MOST_CLAUSES and len(clauses) <= 2):
+            yield number, is_proposed or (not readings and not cued.cues.isdisjoint(_PROPOSING))
+
+
+def _touches(end: int, word: re.Match[str]) -> bool:
+    return not word.string[end : word.start()].strip()
+
+
+def _hear(word: str, ears: Ears) -> Heard:
+    return hear(word, ears.locales, tuple(ears.policy.names), TIME_REPLIES)
+
+
+def _meaning(word: str, is_proposed: bool, readings: list[Reading], ledger: Ledger, ears: Ears) -> p.Part | None:
+    clock = next((part for part in _hear(word, ears).meanings("reply_time") if isinstance(part, p.Clock)), None)
+    number = int(word) if word.isdecimal() and len(word) <= 2 else clock.hour if clock and not clock.minute else None
+    if readings:
+        return clock if is_proposed and any(tree.holds(reading.parts, p.Clock) for reading in readings) else None
+    asked = ledger.asked.facets if ledger.asked else ()
+    if ledger.asked and ledger.asked.is_count:
+        return None
+    recent = [entry for entry in ledger.entries if entry.live_facets and entry.turn >= ledger.turn - 1]
+    if clock and ("clock" in asked or any(_is_offered_at(entry, clock) for entry in recent)):
+        return clock
+    if is_proposed and any("clock" in entry.live_facets for entry in recent):
+        return clock
+    if is_proposed and number and (unit := _only_unit(recent)):
+        return p.Duration(number, unit)
+    return p.Date(day=number) if asked == ("day",) and word.isdecimal() and number and number <= 31 else None
+
+
+def _is_offered_at(entry: Entry, clock: p.Clock) -> bool:
+    is_proposal = entry.offer and (entry.offer.option is not None or entry.offer.manner != "told")
+    if entry.speaker != "assistant" or not is_proposal or "clock" not in entry.facets:
+        return False
+    return any(shape.start and shape.start.hour % 12 == clock.hour % 12 for shape in entry.shapes)
+
+
+def _only_unit(entries: list[Entry]) -> p.Unit | None:
+    """That of the lengths just spoken of, if nothing else was."""
+    lengths = {_ONE_UNIT.fullmatch(value.duration or "") for entry in entries for value in entry.values}
+    units = {length and _UNITS.get(length[1] + length[2]) for length in lengths}
+    return units.pop() if len(units) == 1 else None

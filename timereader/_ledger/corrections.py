@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from timereader._ledger.acts import Act, Decline, Replace
 from timereader._ledger.entries import Entry, Facet, Ledger
 
+# After more turns than this, "never mind" is about something else.
+_WITHDRAWN_TURNS = 2
+
 
 def correction_acts(ledger: Ledger, said: list[Entry], is_correction: bool, is_withdrawal: bool) -> Iterator[Act]:
     """`said` are the message's own entries, which are not in the ledger yet."""
@@ -18,7 +21,7 @@ def correction_acts(ledger: Ledger, said: list[Entry], is_correction: bool, is_w
             yield Replace(old, facets) if old.is_the_persons else Decline(old)
         elif old.is_used or not old.is_the_persons:
             continue
-        elif is_withdrawal and not wanted and old.vouched == latest:
+        elif is_withdrawal and not wanted and old.vouched == latest and latest >= ledger.turn - _WITHDRAWN_TURNS:
             yield Decline(old)
         elif is_correction and old.purpose not in ("aside", "birth"):
             facets = tuple(facet for facet in old.live_facets if _is_corrected(old, facet, wanted, standing))
@@ -33,6 +36,7 @@ def _is_corrected(old: Entry, facet: Facet, wanted: list[Entry], standing: list[
         for entry in wanted
         if facet in entry.own_facets and entry.purpose in (old.purpose, None, "new")
         if entry.values and entry.clarity != "unread" and not entry.quote.isdigit()
+        if facet != "clock" or not _takes_in(entry, old)
     ]
     own = old.edges(facet)
     if not news or any(own & entry.edges(facet) for entry in news) or _is_a_period(old, facet):
@@ -41,6 +45,11 @@ def _is_corrected(old: Entry, facet: Facet, wanted: list[Entry], standing: list[
         return True
     rivals = (entry for entry in standing if entry.is_the_persons and facet in entry.live_facets and not entry.is_used)
     return all(own & rival.edges(facet) for rival in rivals)
+
+
+def _takes_in(new: Entry, old: Entry) -> bool:
+    """ "Later today" corrects the day of "9:30 on Sunday", and leaves its hour alone."""
+    return new.wording.is_loose and "day" in new.facets and not old.wording.is_loose
 
 
 def _is_a_period(entry: Entry, facet: Facet) -> bool:

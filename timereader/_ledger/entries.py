@@ -158,6 +158,11 @@ class Entry:
     def is_the_persons(self) -> bool:
         return self.vouched is not None
 
+    @property
+    def is_chosen(self) -> bool:
+        """Whether the person wants it. An "ok" to a plain fact, such as the closing time, chooses nothing."""
+        return self.is_the_persons and (self.speaker == "user" or self.relation is not None)
+
     @cached_property
     def rank(self) -> int:
         """Later outranks earlier, and in one turn the person's own words outrank what they accepted."""

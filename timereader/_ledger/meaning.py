@@ -57,7 +57,7 @@ def with_outcome(entry: Entry, said: Said, outcome: Outcome | None, is_dated: bo
     part = tree.core(readable_part(said))
     wording = replace(
         entry.wording, form=_form(part), is_loose=is_loose, is_past=said.reading.tense == "past",
-        is_from_now=isinstance(part, p.Shift) and isinstance(part.anchor, p.Now),
+        is_from_now=_is_from_now(part),
     )  # fmt: skip
     forks = tuple(dict.fromkeys(about for about, _ in branches(found))) if len(found) > 1 else ()
     quote = said.reading.quote[:MAX_QUOTE]
@@ -71,6 +71,12 @@ def with_outcome(entry: Entry, said: Said, outcome: Outcome | None, is_dated: bo
         quote=(said.words or quote)[:MAX_QUOTE],
         said=replace(said, reading=replace(said.reading, quote=quote)) if may_be_read_again else None,
     )
+
+
+def _is_from_now(part: p.Part) -> bool:
+    if isinstance(part, p.OneOf):
+        return any(_is_from_now(tree.core(option)) for option in part.parts)
+    return isinstance(part, p.Shift) and isinstance(part.anchor, p.Now)
 
 
 def _distinct_clocks(values: list[Value]) -> list[Value]:

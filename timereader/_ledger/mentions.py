@@ -52,19 +52,26 @@ class Mention:
             yield entry if message.ledger.places or message.places else replace(entry, clarity="unread")
         elif window := self._look_back():
             yield self._meaning(window, purpose)
-        elif shift := rewording.shift(reading, purpose, clause, ears):
+        elif not self._counts_nights and (shift := rewording.shift(reading, purpose, clause, ears)):
             if isinstance(tree.core(part), p.Duration):  # "change it to two hours" may as well be a new length
                 yield replace(self._as_said(None), clarity="unsure")
             yield self._meaning(shift, purpose)
         elif day := rewording.without_the_same_time(part):
             yield self._meaning(p.ClockOf(p.Earlier()), purpose)
             yield self._meaning(day, purpose)
+        elif (hour := rewording.without_the_same_day(part)) and tree.holds(self.said.reading.parts, p.Earlier):
+            yield self._meaning(p.Enclosing("day", p.Earlier()), purpose)
+            yield self._meaning(hour, purpose)
         elif tree.holds(part, p.Earlier) and tree.holds(self.said.reading.parts, p.Earlier):
             yield self._meaning(part, purpose)
         else:
             if len(message.readings) > 1 and (other := rewording.counted_from_another(part)):
                 yield self._meaning(other, "aside")
             yield self._as_said(purpose)
+
+    @property
+    def _counts_nights(self) -> bool:
+        return "nights" in self.message.cues_in(self.reading.quote)
 
     def _look_back(self) -> p.Part | None:
         message, length = self.message, as_a_length(self.reading.parts)
@@ -101,7 +108,7 @@ class Mention:
         message, reading, facets = self.message, self.reading, facets_of(part)
         beside = message.text[max(reading.start - _BESIDE, 0) : reading.end + _BESIDE]
         is_local = "clock" in facets and "local" in message.cues_in(beside)
-        counts_nights = tree.holds(part, p.Duration) and "nights" in message.cues_in(reading.quote)
+        counts_nights = tree.holds(part, p.Duration) and self._counts_nights
         entry = message.entry(reading.quote, facets, message.relation_of(reading))
         return replace(entry, purpose=purpose, wording=Wording(is_local=is_local, counts_nights=counts_nights))
 

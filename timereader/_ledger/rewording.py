@@ -81,3 +81,10 @@ def without_the_same_time(part: p.Part) -> p.Part | None:
     if 0 < len(rest) < len(tree.factors(part)) and not any(tree.holds(piece, p.Earlier) for piece in rest):
         return tree.within(*rest)
     return None
+
+
+def without_the_same_day(part: p.Part) -> p.Part | None:
+    """The hour of "at 9 on the same day"."""
+    rest = [piece for piece in tree.factors(part) if piece != p.Enclosing("day", p.Earlier())]
+    is_an_hour = all(tree.is_time_of_day(piece) and tree.holds(piece, p.Clock) for piece in rest)
+    return tree.within(*rest) if is_an_hour and 0 < len(rest) < len(tree.factors(part)) else None

@@ -75,4 +75,6 @@ def is_a_moment(entry: Entry, shape: Shape) -> bool:
 
 
 def names_an_end(entry: Entry) -> bool:
-    return entry.form in NAMES_ITS_END or entry.purpose == "end"
+    """The end that a repeat names is that of the series, not of its first time."""
+    is_a_series_end = "repeat" in entry.facets and entry.form in ("until", "by")
+    return (entry.form in NAMES_ITS_END or entry.purpose == "end") and not is_a_series_end

@@ -9,6 +9,7 @@ from timereader._gate.claims.claim import DAY, HOUR, Claim, Fit, Weight, is_a_mo
 from timereader._gate.claims.days import days_of
 from timereader._ledger.entries import Dropped, Entry, Facet, Shape
 from timereader._ledger.eviction import covers
+from timereader._schema.sent import Window
 
 _HALF_A_DAY = timedelta(hours=12)
 _SECOND = timedelta(seconds=1)
@@ -75,7 +76,7 @@ class ClockClaim(_OnADay):
             shape.start and shape.value.kind == "point" and entry.replaced
         ):
             return self._at_a_moment(entry, shape)
-        start, end = _named_hours(entry, shape)
+        start, end = named_hours(entry, shape)
         if start and (self.side != "end" or not end) and not self.since(start):
             return "exact"
         if end and (self.side != "start" or not start) and not self.since(end):
@@ -102,6 +103,8 @@ class ClockClaim(_OnADay):
         if start and end:
             if end - start < DAY and self.since(start) > end - start:
                 return None
+            if self.side == "end" and _is_a_rolling_window(entry) and self._starts_now:
+                return "overlap"  # "for the next 2 hours", cut short
             if entry.wording.is_loose or entry.form not in ("range", "counted"):
                 return "inside" if self.since(start) < end - start or self.side != "start" else None
             if self.since(start) == end - start:
@@ -116,6 +119,14 @@ class ClockClaim(_OnADay):
         is_a_bound_itself = self.call.only_reads or self.purpose in ("leave", "arrive", "due")
         is_its_edge = self.side == ("start" if start else "end") and entry.form in ("from", "since", "until")
         return "overlap" if is_a_bound_itself or is_its_edge else "inside"
+
+    @property
+    def _starts_now(self) -> bool:
+        start = self.sent.start.readings[0] if isinstance(self.sent, Window) and self.sent.start else None
+        if start is None or start.day is None or start.clock is None:
+            return False
+        moment = start.moment.replace(tzinfo=start.zone or self.call.home)
+        return abs(moment - self.call.present) <= tolerances.minutes("clock") and not self._has_a_length_of_its_own()
 
     def _has_a_length_of_its_own(self) -> bool:
         """As in "half an hour between 2 and 5"."""
@@ -132,9 +143,14 @@ class ClockClaim(_OnADay):
 
     def weight(self, entry: Entry) -> Weight | None:
         if self.side == "end" and not names_an_end(entry):
-            return None
+            return "soft" if entry.is_the_persons and _is_a_rolling_window(entry) else None
         weight = super().weight(entry)
-        return "soft" if weight and self.is_filler else weight
+        if self.is_filler and not entry.is_the_persons:
+            return None
+        return "soft" if weight and (self.is_filler or (entry.wording.is_loose and not self._is_latest(entry))) else weight
+
+    def _is_latest(self, entry: Entry) -> bool:
+        return all(other.rank <= entry.rank for other in self.call.entries)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,7 +162,7 @@ class HoursClaim(_OnADay):
     def fit(self, entry: Entry, shape: Shape) -> Fit | None:
         if self.is_on_another_day(entry) and not entry.is_the_persons:
             return None
-        start, end = _named_hours(entry, shape)
+        start, end = named_hours(entry, shape)
         edge = start or end
         assert edge
         midnight = datetime.combine(edge.date(), time())
@@ -166,7 +182,11 @@ class HoursClaim(_OnADay):
         return "inside" if entry.wording.is_loose or ((is_part or is_around) and not is_over) else "overlap"
 
 
-def _named_hours(entry: Entry, shape: Shape) -> tuple[datetime | None, datetime | None]:
+def _is_a_rolling_window(entry: Entry) -> bool:
+    return entry.form == "rolling" and any(shape.value.kind == "span" for shape in entry.shapes)
+
+
+def named_hours(entry: Entry, shape: Shape) -> tuple[datetime | None, datetime | None]:
     """Without the midnight that closes "Friday before 12" on its open side."""
     start, end = shape.start, shape.end
     if entry.form in ("before", "by", "until") and start and end and start.time() == time():

@@ -43,11 +43,17 @@ class DayClaim(Claim):
         if entry.clarity == "yearless":
             is_same = any(edge and (edge.month, edge.day) == (self.day.month, self.day.day) for edge in (first, last))
             return "exact" if is_same else None
+        if self._is_an_act_to_come and is_a_story(entry, self.call.today) and first != last:
+            return None
         if self.day in self._edges(entry, first, last):
             return "exact"
         if (first and self.day < first) or (last and self.day > last):
             return None
         return self._off_the_edges(entry, last)
+
+    @property
+    def _is_an_act_to_come(self) -> bool:
+        return not (self.call.only_reads or self.is_an_edge or self.side == "end") and self.day >= self.call.today
 
     def _edges(self, entry: Entry, first: date | None, last: date | None) -> set[date | None]:
         """The days by which this claim may name the entry's own start or end."""
@@ -59,7 +65,7 @@ class DayClaim(Claim):
         if first == last and entry.form == "plain":
             return {first}
         if self.side is None:
-            return starts | ends if entry.form != "from" else starts
+            return set() if entry.form == "plain" else starts if entry.form == "from" else starts | ends
         return starts if self.side == "start" and (first or not last) else ends if last else starts
 
     def _off_the_edges(self, entry: Entry, last: date | None) -> Fit | None:
@@ -72,6 +78,8 @@ class DayClaim(Claim):
         is_named = form in (NAMES_ITS_END if self.side == "end" or self.purpose == "due" else NAMES_ITS_START)
         if self.is_an_edge and is_named and form in ("range", "counted"):
             return None
+        if self.is_an_edge and form == "rolling" and not self.is_stay and not self.is_ahead:
+            return "overlap"
         if is_named and (form == "from" or self.purpose == "due" or (self.side and not self.has_clock)):
             return "overlap"
         is_over = last is not None and last <= call.today
@@ -100,8 +108,11 @@ class DayClaim(Claim):
             return None  # the mention that lent it speaks for it
         if self.is_ahead and not self.call.only_reads and is_a_story(entry, self.call.today):
             return None
+        if self.is_ahead and not self.call.only_reads and _is_over(entry, self.call.today):
+            return "soft"  # "until Monday" may have been read backwards
         if self.side != "end":
-            return "firm"
+            # A search by due date may be for what is overdue, beside a day that is for something else.
+            return "soft" if self.call.only_reads and self.purpose == "due" and entry.purpose != "due" else "firm"
         if self.start and all((shape.last_day or date.max) <= self.start for shape in entry.shapes):
             return "firm" if entry.purpose == "end" else None
         return "firm" if names_an_end(entry) or self.is_stay else "soft"
@@ -121,7 +132,12 @@ def days_of(entry: Entry, shape: Shape) -> tuple[date | None, date | None]:
 def is_a_story(entry: Entry, today: date) -> bool:
     """ "I was ill yesterday" says nothing against a booking."""
     is_told = entry.wording.is_past or entry.form in ("since", "rolling")
+    is_told = is_told or (entry.wording.is_from_now and _is_over(entry, today))
     return is_told and any(shape.last_day and shape.last_day <= today for shape in entry.shapes)
+
+
+def _is_over(entry: Entry, today: date) -> bool:
+    return bool(entry.shapes) and all(shape.last_day and shape.last_day < today for shape in entry.shapes)
 
 
 def recurs_on(shape: Shape, day: date) -> bool:

@@ -20,17 +20,18 @@ def replaced(evidence: Evidence) -> Objection | None:
     if not evidence.matches:
         is_corrected = any(not isinstance(entry.state, Declined) for entry in evidence.ended)
         return Objection(evidence.rivals) if is_corrected else None
-    entry, fit, _ = evidence.matches[0]
-    if not entry.is_the_persons or entry.purpose == "birth":
+    entry, fit, _ = next((match for match in evidence.matches if match.entry.is_chosen), evidence.matches[0])
+    if not entry.is_chosen or entry.purpose == "birth":
         return None
-    rivals = evidence.unclaimed if evidence.call.only_reads else evidence.rivals
+    # A search may go back to a time that it has tried, but hardly to one that another tool has used up.
+    rivals = evidence.unclaimed if evidence.call.only_reads and not entry.is_used else evidence.rivals
     return against([rival for rival in rivals if _takes_the_place_of(entry, rival, is_a_pick=fit == "inside")])
 
 
 def _takes_the_place_of(entry: Entry, rival: Entry, is_a_pick: bool) -> bool:
     if is_a_pick and rival.rank >= entry.rank and _lies_in(rival, entry):
-        return rival.relation != "addition"  # "Tuesday" after "next week"
-    if rival.rank <= entry.rank:
+        return rival.relation != "addition" or entry.is_used  # "Tuesday" after "next week"
+    if rival.rank <= entry.rank or (rival.wording.is_loose and not entry.wording.is_loose and not is_a_pick):
         return False
     has_served = entry.use is not None and entry.use.turn < (rival.vouched or 0)
     if rival.relation == "addition":
@@ -71,8 +72,10 @@ def other_purpose(evidence: Evidence) -> Objection | None:
         return Objection([*evidence.misfits, *evidence.rivals]) if evidence.misfits else None
     entry, claim = evidence.matches[0].entry, evidence.claim
     if entry.purpose == "aside":
-        return against(evidence.unclaimed)
+        return against([rival for rival in evidence.unclaimed if rival.quote != entry.quote])
     purpose = claim.purpose or (purpose_of(words_of(evidence.call.tool.name)) if entry.purpose else None)
+    if purpose in ("leave", "arrive") and claim.facet != "clock":
+        return None
     if purpose not in _PARTICULAR or any(match.entry.purpose == purpose for match in evidence.matches):
         return None
     return against([rival for rival in evidence.unclaimed if rival.purpose == purpose and rival.rank >= entry.rank])
@@ -82,7 +85,7 @@ def other_purpose(evidence: Evidence) -> Objection | None:
 def not_chosen(evidence: Evidence) -> Objection | None:
     """The person has not taken this time up, and one of their own still stands."""
     call, offers = evidence.call, [match.entry for match in evidence.matches]
-    if not offers or any(entry.is_the_persons for entry in offers):
+    if not offers or any(entry.is_chosen for entry in offers):
         return None
     # An offer counts once the person has seen it, and has not named another time since.
     seen = max((e.turn for e in offers if e.speaker == "assistant" and e.turn < call.ledger.turn), default=-1)
@@ -132,6 +135,9 @@ def wider_or_narrower(evidence: Evidence) -> Objection | None:
 def unread_words(evidence: Evidence) -> Objection | None:
     """Nothing explains the time, beside words that were not read."""
     unread = [entry for entry in evidence.unread if entry.clarity == "unread"]
+    if evidence.claim.facet == "clock":
+        # "After my standup" leaves the hour to the model.
+        unread = [entry for entry in unread if entry.values or any(map(str.isdigit, entry.quote))]
     return Objection([*unread, *evidence.rivals]) if unread and evidence.is_unexplained else None
 
 

@@ -3,9 +3,10 @@
 from datetime import timedelta
 
 from timereader._core import tolerances
+from timereader._gate.claims.clocks import named_hours
 from timereader._gate.evidence import Evidence, Match, suits
 from timereader._gate.rules.rule import Objection, against, rule
-from timereader._ledger.entries import Entry, Facet
+from timereader._ledger.entries import Entry, Facet, Shape
 from timereader._resolve.conventions import parse_hours
 
 _OF_DIRECTION = frozenset({"year", "which_one", "day", "reference"})
@@ -64,9 +65,14 @@ def _is_the_plain_hour(match: Match, only_reads: bool) -> bool:
     # Which of a message's days an hour belongs to is language, which the model reads better.
     if not set(entry.forks) <= _OF_DIRECTION | {"meaning", "meridiem", "date_order", "next_weekday"}:
         return False
-    hours = {edge.hour for other in entry.shapes for edge in [other.start or other.end] if edge}
-    own = {edge.hour for edge in [shape.start or shape.end] if edge}
+    hours = {hour for other in entry.shapes for hour in _hour_of(entry, other)}
+    own = _hour_of(entry, shape)
     return all(map(_is_night, hours - own)) or (only_reads and not any(map(_is_night, own)))
+
+
+def _hour_of(entry: Entry, shape: Shape) -> set[int]:
+    start, end = named_hours(entry, shape)
+    return {edge.hour for edge in [start or end] if edge}
 
 
 def _is_the_plain_day(match: Match, only_reads: bool) -> bool:
