@@ -77,7 +77,7 @@ def own_readings(settings: Settings, text: str) -> Steps[tuple[str, list[Reading
     text = blank_stamps(text)
     if "\n" not in text and "`" not in text:
         return text, (yield ToRead(text, settings)), ""
-    from timereader._ledger.pasted import split_pasted
+    from timereader._text.pasted import split_pasted
 
     views = split_pasted(text, settings.locales)
     if views is None:

@@ -17,10 +17,10 @@ from timereader._gate.wording import held_as, without_notes
 from timereader._guard.clock import read_now
 from timereader._ledger import acts, updates
 from timereader._ledger.assistant import assistant_acts
-from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Moment
 from timereader._ledger.failures import is_failure
 from timereader._ledger.results import result_acts
+from timereader._text.cues import Cued
 
 _CLAUSES = re.compile(r"(?<=[,;!?。，、！？،؛؟।])|(?<=\.)\s|\n")
 _FREE = ("free", "your_choice")

@@ -10,15 +10,15 @@ from timereader import parts as p
 from timereader._core import tree
 from timereader._ledger.acts import Act, Ask, Say, Skip
 from timereader._ledger.context import Context
-from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears, Moment
 from timereader._ledger.entries import Asked, Entry, Facet, Ledger, Speaker, Wording
-from timereader._ledger.markdown import ListItems, plain_prose
 from timereader._ledger.meaning import facets_of, with_outcome
 from timereader._ledger.purposes import named_in, purposes_of
 from timereader._ledger.states import Declined, Offered, Relation
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
+from timereader._text.cues import Cued
+from timereader._text.markdown import ListItems, plain_prose
 
 MAX_PROSE = 20_000
 _COUNTERING = ("counter", "unavailable", "failure", "correction", "suggestion")

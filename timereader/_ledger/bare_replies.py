@@ -3,12 +3,12 @@
 import re
 
 from timereader import parts as p
-from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Ledger
 from timereader._ledger.responses import picked
 from timereader._read.parse.replies import TIME_REPLIES, hear
 from timereader._read.port import Reading
+from timereader._text.cues import Cued
 
 _LONGEST = 80
 _WORDS = re.compile(r"\d\d?(?![\d.,]\d)|[^\W\d]+")

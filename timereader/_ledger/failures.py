@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from timereader._core.locale import Locale
 from timereader._core.names import words_of
-from timereader._ledger.cues import Cued
 from timereader._ledger.results import MAX_RESULT, parsed
+from timereader._text.cues import Cued
 
 _OPENING = 60
 _NOTHING = ("", "0", "no", "none", "null", "false", "ok", "success")

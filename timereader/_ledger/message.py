@@ -5,13 +5,13 @@ from functools import cached_property
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears, Moment
 from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose
 from timereader._ledger.meaning import facets_of
 from timereader._ledger.purposes import purposes_of
 from timereader._ledger.states import Relation, Stated
 from timereader._read.port import Reading
+from timereader._text.cues import Cued
 
 # A message with no more other words than this is about its time alone.
 _BRIEF = 3

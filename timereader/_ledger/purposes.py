@@ -6,10 +6,10 @@ from typing import cast, get_args
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._ledger.cues import Cued, Hit
 from timereader._ledger.entries import Facet, Purpose
 from timereader._ledger.meaning import as_a_length, facets_of
 from timereader._read.port import Reading
+from timereader._text.cues import Cued, Hit
 
 _BESIDE = frozenset(get_args(Purpose)) - {"old", "new", "aside", "record"}
 _OF_BOUNDS: dict[str, Purpose] = {"from": "start", "until": "end"}

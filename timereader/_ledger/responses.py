@@ -6,10 +6,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from timereader._ledger.acts import Accept, Act, Decline
-from timereader._ledger.cues import Cued
 from timereader._ledger.entries import Entry, Ledger
-from timereader._ledger.markdown import letter_number
 from timereader._ledger.states import Offered, Relation
+from timereader._text.cues import Cued
+from timereader._text.markdown import letter_number
 
 _POSITIONS = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1}
 _NUMBER = re.compile(r"\W{0,2}(\d\d?)\b(?![:.]\d)")

@@ -18,12 +18,12 @@ from timereader._core.turn import Value, new_value
 from timereader._core.written import ISO_TIME, Written, clock_time, epoch_unit, from_epoch, iso_time
 from timereader._ledger.acts import Act, Say, Skip
 from timereader._ledger.assistant import MAX_PROSE, times_in_prose
-from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears, Moment
 from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose, Speaker, Wording
 from timereader._ledger.eviction import MAX_ENTRIES
-from timereader._ledger.markdown import plain_prose
 from timereader._ledger.states import Offered
+from timereader._text.cues import Cued
+from timereader._text.markdown import plain_prose
 
 MAX_RESULT = 2_000_000
 _MAX_IDS = 4

@@ -5,11 +5,11 @@ from typing import Literal
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Purpose
 from timereader._ledger.meaning import as_a_length, facets_of
 from timereader._read.port import Reading
+from timereader._text.cues import Cued
 
 _SIGNS: dict[str, Literal[1, -1]] = {"later": 1, "earlier": -1}
 

@@ -7,12 +7,12 @@ from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
 from timereader._core.written import Written
-from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears
-from timereader._ledger.markdown import plain_prose
 from timereader._memory.timestamps import MAIL_TIME, is_written_out, mail_time
 from timereader._proof.phrases import phrases, words_left
 from timereader._read.port import Reading
+from timereader._text.cues import Cued
+from timereader._text.markdown import plain_prose
 
 Kind = Literal["title", "mention", "header", "attribution", "message", "entry"]
 _HEAD = 120

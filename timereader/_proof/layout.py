@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from timereader._core.stamps import blank_stamps
-from timereader._ledger.markdown import plain_prose
+from timereader._text.markdown import plain_prose
 
 _FENCED = re.compile(r"^[ \t]*(```|~~~)[^`\n]*\n.*?(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
 _NOT_PROSE = re.compile(

@@ -10,7 +10,6 @@ from itertools import pairwise
 from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
-from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears
 from timereader._proof import calendar_words
 from timereader._proof.layout import Line, Span, blank, lines_of, prose_of, quotations
@@ -18,6 +17,7 @@ from timereader._proof.namings import Naming, namings
 from timereader._proof.phrases import phrases, words_left
 from timereader._read.grammar.loading import with_a_grammar
 from timereader._read.port import Reading
+from timereader._text.cues import Cued
 
 _ENGLISH = (Locale("en"),)
 _INLINE_CODE = re.compile(r"`[^`\n]{1,300}`")

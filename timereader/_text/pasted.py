@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from timereader._core.locale import Locale
-from timereader._ledger.cues import Cued
+from timereader._text.cues import Cued
 
 _FENCE = re.compile(r"[ \t]*(```|~~~)")
 # Inline code that holds more than words and a time, such as `a[10:15]`.
