@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._ledger.cues import Cued
 from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Ledger
 from timereader._ledger.responses import picked
 from timereader._read.parse.replies import TIME_REPLIES, Heard, hear
 from timereader._read.port import Reading
+from timereader._text.cues import Cued
 
 _LONGEST = 200
 _MOST_CLAUSES = 4
