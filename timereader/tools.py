@@ -3,7 +3,7 @@
 from timereader._chat.calls import check, note
 from timereader._chat.decorator import NotRun, gated
 from timereader._gate.decision import Decision, SentTime
-from timereader._memory.results.localizing import localize
+from timereader._localize.localizing import localize
 from timereader._schema.forms import (
     Bounds,
     Day,

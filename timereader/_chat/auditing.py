@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from timereader._chat.checking import checked
 from timereader._chat.guessed_times import without_a_guess_that_matters
-from timereader._chat.local_notes import with_results_as_returned
 from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
@@ -22,6 +21,7 @@ from timereader._gate.wording import HELD_OPENING
 from timereader._guard.clock import read_now
 from timereader._ledger.entries import shown
 from timereader._ledger.eviction import with_unheard
+from timereader._localize.notation import with_results_as_returned
 from timereader._proof.findings import Finding
 from timereader._schema.tool import Tool
 

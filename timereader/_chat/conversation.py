@@ -7,7 +7,6 @@ from timereader._ask.catalog import Messages
 from timereader._chat import saving
 from timereader._chat.answering import answered
 from timereader._chat.evaluation import evaluate
-from timereader._chat.local_notes import as_returned, with_results_as_returned
 from timereader._chat.lone import Instant, moment_of
 from timereader._chat.messages import with_message
 from timereader._chat.settings import Settings, make_settings
@@ -20,6 +19,7 @@ from timereader._core.turn import Turn, Window
 from timereader._formats.history import events_of
 from timereader._guard.clock import read_now, ui_window
 from timereader._ledger.entries import Time, shown
+from timereader._localize.notation import as_returned, with_results_as_returned
 from timereader._proof.findings import Finding
 from timereader._read.selection import ReaderChoice
 from timereader._settle.policy import Policy

@@ -1,7 +1,7 @@
 """What a stamp looks like, so that no reader takes one for the person's words."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from timereader._core import zones
 
@@ -75,3 +75,12 @@ def stamped_time(text: str, zone: str | None) -> datetime | None:
             if (letters.startswith("UTC") and name != zone) or instant.astimezone(loaded).tzname() == letters:
                 return instant
     return None
+
+
+def stamp_for(sent: datetime, zone: str | None) -> str:
+    local = sent.astimezone(zones.load_zone(zone) if zone else UTC)
+    name = local.tzname() if zone else UNKNOWN_ZONE
+    if zone and name not in ZONE_LETTERS:
+        name = zones.offset_name(local.utcoffset() or timedelta())
+    # Not %a, which follows the host's locale.
+    return f"[{WEEKDAYS[local.weekday()]} {local.date().isoformat()} {local:%H:%M} {name}]"

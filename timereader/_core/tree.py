@@ -212,3 +212,9 @@ def can_meet(one: Part, other: Part) -> bool:
     if has_hour and not has_day:
         return any(1 <= size(each) <= 7 for each in (one, other))
     return "month" in told or not ("year" in told and has_day)
+
+
+def is_written_out(part: Part, needs_year: bool = True) -> bool:
+    """Whether it is a date, with at most a weekday, a time of day and a zone."""
+    kinds = (p.Within, p.OneOf, p.Date, p.NumericDate, p.Weekday, p.Clock, p.Zoned)
+    return not (needs_year and cycle(part)) and all(isinstance(node, kinds) for node in walk(part))

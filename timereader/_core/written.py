@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from timereader._core import zones
@@ -13,6 +14,10 @@ ISO_TIME = re.compile(
     # Of RFC 9557's tags, those that may be ignored and the calendar that is ours.
     r"(?:\[(?:[a-z_][\w-]{0,20}=[\w-]{1,40}|!u-ca=(?:iso8601|gregory))\]){0,8})?",
     re.ASCII | re.IGNORECASE,
+)
+MAIL_TIME = re.compile(
+    r"\b(?:[A-Z][a-z]{2}, )?\d\d? [A-Z][a-z]{2} \d{4} \d\d:\d\d(?::\d\d)? (?:[+-]\d{4}|GMT|UTC?|[ECMP][SD]T)\b",
+    re.ASCII,
 )
 _CLOCK = re.compile(
     r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?)?"
@@ -106,3 +111,12 @@ def epoch_unit(count: float) -> int | None:
 
 def from_epoch(count: float, units: int) -> datetime:
     return EPOCH + timedelta(seconds=count // units, microseconds=count % units * 10**6 / units)
+
+
+def mail_time(match: re.Match[str]) -> datetime | None:
+    """A match of MAIL_TIME. RFC 5322 has -0000 for UTC where the writer's zone is not known."""
+    try:
+        found = parsedate_to_datetime(match[0])
+    except ValueError:
+        return None
+    return found if found.tzinfo else found.replace(tzinfo=UTC)

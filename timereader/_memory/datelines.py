@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
-from timereader._core.written import Written
+from timereader._core.written import MAIL_TIME, Written, mail_time
 from timereader._ledger.ears import Ears
-from timereader._memory.timestamps import MAIL_TIME, is_written_out, mail_time
 from timereader._proof.phrases import phrases, words_left
 from timereader._read.port import Reading
 from timereader._text.cues import Cued
@@ -74,7 +73,7 @@ def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -
     if not dated or label == "headers":
         return None
     part, start, end = _joined(dated[0], readings, head)
-    is_day = tree.size(part) <= 1 and is_written_out(part, needs_year=False) and _names_its_month(part)
+    is_day = tree.size(part) <= 1 and tree.is_written_out(part, needs_year=False) and _names_its_month(part)
     before, after = head[:start], head[end:]
     is_first, is_last = (not words_left(side, ears.locales, "replies.articles") for side in (before, after))
     is_last = is_last and len(line) <= _HEAD

@@ -1,12 +1,11 @@
 """Putting a message's send time in front of it, and taking it off again."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Literal, Never
 
-from timereader._core import zones
 from timereader._core.errors import refuse_unknown
-from timereader._core.stamps import CURRENT_TIME_LINE, STAMP, UNKNOWN_ZONE, WEEKDAYS, ZONE_LETTERS
+from timereader._core.stamps import CURRENT_TIME_LINE, STAMP, stamp_for
 from timereader._guard.clock import app_zone, read_now
 
 Origin = Literal["chat", "gateway", "subagent", "scheduled", "heartbeat", "internal"]
@@ -45,15 +44,6 @@ def unstamp(text: str) -> str:
     """The text without its stamps, wherever they stand: a model may echo one anywhere in its reply."""
     _check_is_text(text)
     return _STAMP_AND_SPACE.sub("", text)
-
-
-def stamp_for(sent: datetime, zone: str | None) -> str:
-    local = sent.astimezone(zones.load_zone(zone) if zone else UTC)
-    name = local.tzname() if zone else UNKNOWN_ZONE
-    if zone and name not in ZONE_LETTERS:
-        name = zones.offset_name(local.utcoffset() or timedelta())
-    # Not %a, which follows the host's locale.
-    return f"[{WEEKDAYS[local.weekday()]} {local.date().isoformat()} {local:%H:%M} {name}]"
 
 
 def wants_stamp(origin: object, enabled: object) -> bool:

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from datetime import UTC, date, datetime, time
-from email.utils import parsedate_to_datetime
+from datetime import date, datetime, time
 from typing import NamedTuple
 
 from timereader import parts as p
@@ -13,16 +12,11 @@ from timereader._core.instant import parse_instant
 from timereader._core.written import EPOCH, epoch_unit, from_epoch
 from timereader._read.builtin import BuiltinReader
 
-MAIL_TIME = re.compile(
-    r"\b(?:[A-Z][a-z]{2}, )?\d\d? [A-Z][a-z]{2} \d{4} \d\d:\d\d(?::\d\d)? (?:[+-]\d{4}|GMT|UTC?|[ECMP][SD]T)\b",
-    re.ASCII,
-)
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:E[+-]?\d+)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ] ?(\d\d?)(?=:))?", re.ASCII)
 _UTC_BY_NAME = re.compile(r"(?<=\d) ?(?:UTC|GMT)$")
 _SPACED_OFFSET = re.compile(r"(?<=\d) ?(?:UTC|GMT)?([+-]\d\d(?::?\d\d)?|Z)(?: [A-Z]{3,5})?$")
 _FULL_YEAR = re.compile(r"\b\d{4}\b")
-_WRITTEN_PARTS = (p.Within, p.OneOf, p.Date, p.NumericDate, p.Weekday, p.Clock, p.Zoned)
 _LONGEST_WRITTEN = 80
 
 
@@ -72,7 +66,7 @@ def _from_words(text: str) -> date | None:
     if [reading.quote for reading in readings] != [text]:
         return None
     part = readings[0].parts
-    if not is_written_out(part):
+    if not tree.is_written_out(part):
         return None
     value = read(text, EPOCH, "UTC").mentions[0].value
     if value is None or value.start is None:
@@ -80,20 +74,6 @@ def _from_words(text: str) -> date | None:
     if not tree.holds(part, p.Clock):
         return value.start.date() if value.grain == "day" else None
     return value.start if tree.holds(part, p.Zoned) else value.start.replace(tzinfo=None)
-
-
-def mail_time(match: re.Match[str]) -> datetime | None:
-    """A match of MAIL_TIME. RFC 5322 has -0000 for UTC where the writer's zone is not known."""
-    try:
-        found = parsedate_to_datetime(match[0])
-    except ValueError:
-        return None
-    return found if found.tzinfo else found.replace(tzinfo=UTC)
-
-
-def is_written_out(part: p.Part, needs_year: bool = True) -> bool:
-    """Whether it is a date, with at most a weekday, a time of day and a zone."""
-    return not (needs_year and tree.cycle(part)) and all(isinstance(node, _WRITTEN_PARTS) for node in tree.walk(part))
 
 
 def _padded(match: re.Match[str]) -> str:

@@ -11,15 +11,15 @@ from typing import Any
 from timereader import Ask, Conversation
 from timereader._chat.conversation import advance, advance_async, inside
 from timereader._chat.evaluation import zone_of
-from timereader._chat.local_notes import with_results_as_returned
 from timereader._chat.observing import reply_to_a_pause
 from timereader._chat.state import State
 from timereader._core.faults import FAILED, log_fault
 from timereader._core.limits import MAX_TEXT
 from timereader._formats.history import Event
 from timereader._guard.clock import read_now
-from timereader._memory.results.limits import PastTheLimit
-from timereader._memory.results.localizing import localized
+from timereader._localize.limits import PastTheLimit
+from timereader._localize.localizing import localized
+from timereader._localize.notation import with_results_as_returned
 from timereader.integrations import _saving
 from timereader.integrations._arguments import Arguments, as_object
 from timereader.integrations._hearing import Additions, Hearing, Job

@@ -14,11 +14,10 @@ from timereader._chat.state import State
 from timereader._chat.steps import Steps
 from timereader._chat.turns import heard, replayed
 from timereader._core.limits import MAX_TEXT, check_text
-from timereader._core.stamps import CURRENT_TIME_LINE, STAMP, YEAR, stamped_time
+from timereader._core.stamps import CURRENT_TIME_LINE, STAMP, YEAR, stamp_for, stamped_time
 from timereader._core.turn import Window
 from timereader._formats.history import Event
 from timereader._gate.wording import NOTE_OPENING
-from timereader._memory.stamping import stamp_for
 from timereader.integrations._options import Config
 from timereader.integrations._wording import is_a_note, note_on
 

@@ -4,12 +4,11 @@ from contextlib import suppress
 from datetime import UTC, date, time, tzinfo
 from typing import NamedTuple
 
-from timereader._chat.local_notes import USER_TIME, WEEKDAY
 from timereader._core import zones
 from timereader._core.names import purpose_of, words_of
-from timereader._core.stamps import WEEKDAYS
+from timereader._core.stamps import WEEKDAYS, stamp_for
 from timereader._core.written import Written
-from timereader._memory.stamping import stamp_for
+from timereader._localize.notation import USER_TIME, WEEKDAY
 
 _WHOLE_DAY_EDGES = (time(), time(23, 59))
 _DAY_WORDS = frozenset({"date", "dates", "day", "days", "due", "on"})

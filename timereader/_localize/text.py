@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from timereader import parts as p
 from timereader._core import tree, zones
-from timereader._core.written import EPOCH, ISO_TIME, Written, iso_time
+from timereader._core.written import EPOCH, ISO_TIME, MAIL_TIME, Written, iso_time, mail_time
 from timereader._guard.clock import turn_clock
 from timereader._ledger.ears import Ears
-from timereader._memory.results.notes import Field, Note, is_an_id, note_for
-from timereader._memory.timestamps import MAIL_TIME, is_written_out, mail_time
+from timereader._localize.notes import Field, Note, is_an_id, note_for
 from timereader._resolve.candidate import Unresolvable
 from timereader._resolve.resolver import candidates
 
@@ -96,7 +95,7 @@ def _written_out(text: str, start: int, end: int, ears: Ears) -> Iterator[tuple[
 
 
 def _only_meaning(part: p.Part, ears: Ears) -> Written | None:
-    if not is_written_out(part) or tree.size(part) > 1:
+    if not tree.is_written_out(part) or tree.size(part) > 1:
         return None
     zoned = next((node for node in tree.walk(part) if isinstance(node, p.Zoned)), None)
     try:

@@ -9,7 +9,6 @@ from typing import Any, Never
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from timereader._chat.local_notes import USER_TIME, WEEKDAY, as_returned, is_note, text_note, without_text_notes
 from timereader._core import zones
 from timereader._core.errors import refuse_unknown
 from timereader._core.locale import Locale, parse_locales
@@ -18,10 +17,11 @@ from timereader._core.written import Written, epoch_unit, from_epoch
 from timereader._guard.clock import app_zone
 from timereader._ledger.ears import Ears
 from timereader._ledger.results import MAX_RESULT
-from timereader._memory.results import json_text
-from timereader._memory.results.limits import check_limits, check_size
-from timereader._memory.results.notes import Field, Note, is_an_id, note_for
-from timereader._memory.results.text import notes_in
+from timereader._localize import json_text
+from timereader._localize.limits import check_limits, check_size
+from timereader._localize.notation import USER_TIME, WEEKDAY, as_returned, is_note, text_note, without_text_notes
+from timereader._localize.notes import Field, Note, is_an_id, note_for
+from timereader._localize.text import notes_in
 from timereader._read.grammar.loading import with_a_grammar
 from timereader._settle.policy import as_policy
 
