@@ -118,6 +118,8 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
             continue
         if claim.purpose == "birth" and entry.purpose != "birth":
             continue
+        if entry.speaker != "user" and facet == "clock" and "meridiem" in entry.forks and "day" not in entry.own_facets:
+            continue  # a bare number in a reply is as often a price or an address
         if facet and suits(entry, claim) and _is_current(entry, claim) and not _is_taken(entry, facet, claim, claimed):
             weight = claim.weight(entry)
             evidence.others += [(entry, weight)] if weight else []

@@ -7,6 +7,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, Literal
 
 from timereader._ask.questions import shown
+from timereader._core.lengths import elapsed
 from timereader._core.stamps import WEEKDAYS
 from timereader._core.turn import Mention, Turn, Value
 from timereader._core.zones import load_zone
@@ -86,8 +87,19 @@ def day_text(day: date) -> str:
     return f"{WEEKDAYS[day.weekday()]} {day.isoformat()}"
 
 
+def length_text(length: timedelta) -> str:
+    """In the largest unit that divides it."""
+    for unit in ("day", "hour", "minute"):
+        count, rest = divmod(length, timedelta(**{f"{unit}s": 1}))
+        if not rest:
+            return f"{count} {unit}{'' if count == 1 else 's'}"
+    return f"{length.total_seconds():g} seconds"
+
+
 def readable(value: Value, facets: Collection[str], zone: str | None) -> str:
     """With weekdays, on the person's clock. A last day is included."""
+    if value.duration and (length := elapsed(value.duration)):
+        return length_text(length)
     if value.duration or value.rrule:
         return value_text(value)
     start, end = value.start, None if is_moment(value) and _is_at_most_an_hour(value) else value.end

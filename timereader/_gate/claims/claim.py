@@ -1,5 +1,6 @@
 """What all claims have in common."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import ClassVar, Literal
@@ -47,6 +48,10 @@ class Claim:
         """For an entry that it does not fit; None if that is about something else."""
         return "firm"
 
+    def is_spelled_in(self, words: str) -> bool:
+        """Whether its own number stands in words that could not be read."""
+        return False
+
     def may_be_among(self, dropped: Dropped) -> bool:
         """Whether a time that explains it may have been let go from the ledger."""
         return False
@@ -78,3 +83,7 @@ def names_an_end(entry: Entry) -> bool:
     """The end that a repeat names is that of the series, not of its first time."""
     is_a_series_end = "repeat" in entry.facets and entry.form in ("until", "by")
     return (entry.form in NAMES_ITS_END or entry.purpose == "end") and not is_a_series_end
+
+
+def numbers_in(words: str) -> set[int]:
+    return {int(digits) for digits in re.findall(r"(?<![\d:])\d{1,4}(?![\d:])", words)}

@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from timereader._core import rrules, zones
-from timereader._gate.claims.claim import DAY, NAMES_ITS_END, NAMES_ITS_START, Claim, Fit, Weight, names_an_end
+from timereader._gate.claims.claim import (
+    DAY,
+    NAMES_ITS_END,
+    NAMES_ITS_START,
+    Claim,
+    Fit,
+    Weight,
+    names_an_end,
+    numbers_in,
+)
 from timereader._ledger.entries import Dropped, Entry, Facet, Shape
 from timereader._ledger.eviction import covers
 
@@ -112,10 +121,19 @@ class DayClaim(Claim):
             return "soft"  # "until Monday" may have been read backwards
         if self.side != "end":
             # A search by due date may be for what is overdue, beside a day that is for something else.
-            return "soft" if self.call.only_reads and self.purpose == "due" and entry.purpose != "due" else "firm"
+            is_for_overdue = self.call.only_reads and self.purpose == "due" and self.day <= self.call.today
+            return (
+                None if is_for_overdue and entry.purpose != "due" and not _is_over(entry, self.call.today) else "firm"
+            )
         if self.start and all((shape.last_day or date.max) <= self.start for shape in entry.shapes):
             return "firm" if entry.purpose == "end" else None
         return "firm" if names_an_end(entry) or self.is_stay else "soft"
+
+    def is_spelled_in(self, words: str) -> bool:
+        numbers = numbers_in(words)
+        years = {number for number in numbers if number > 31}
+        is_its_year = self.day.year in years if years else abs(self.day - self.call.today) < 365 * DAY
+        return self.day.day in numbers and is_its_year
 
     def may_be_among(self, dropped: Dropped) -> bool:
         return covers(dropped.days, self.day.toordinal())

@@ -101,7 +101,8 @@ class WindowClaim(Claim):
             return end in ends and (said.start is None or entry.form in ("before", "until", "by"))
         # Of a period that is under way, a search may take what has passed or what is left.
         is_so_far = is_under_way and start in starts and self._is_now(end, may_stop_short=entry.form == "since")
-        is_the_rest = is_under_way and end in ends and self._is_now(start) and entry.form == "plain"
+        takes_in_now = (is_under_way and entry.form == "plain") or entry.form in ("before", "until", "by")
+        is_the_rest = takes_in_now and end in ends and self._is_now(start)
         is_left_open = said.end is None and start in starts
         return (start in starts and end in ends) or is_so_far or is_the_rest or is_left_open
 
@@ -156,7 +157,8 @@ class WindowClaim(Claim):
             return True
         is_open = entry.form in ("after", "before", "by", "until", "from")
         is_ahead = days.end is None or days.end > self.call.now + DAY
-        is_an_edge = self.span.length == DAY and (self.span.start == days.start or self.span.end == days.end)
+        last_ends = (days.end, datetime.combine(self.call.today, time()) if entry.form == "since" else days.end)
+        is_an_edge = self.span.length == DAY and (self.span.start == days.start or self.span.end in last_ends)
         return (
             (is_an_edge and entry.form in ("since", "range"))
             or (is_ahead and entry.form == "plain")
@@ -167,7 +169,10 @@ class WindowClaim(Claim):
         if "day" not in entry.facets:
             has_days = any(other.is_the_persons and "day" in other.live_facets for other in self.call.entries)
             return None if has_days else "soft"
-        return None if entry.wording.is_day_lent and entry.is_the_persons else "firm"
+        if entry.wording.is_day_lent and entry.is_the_persons:
+            return None
+        is_all_until_now = self.span.start is None and self.span.end is not None and self._is_now(self.span.end)
+        return "soft" if is_all_until_now else "firm"
 
     def may_be_among(self, dropped: Dropped) -> bool:
         return any(covers(dropped.days, edge.toordinal()) for edge in self.span if edge)

@@ -24,7 +24,9 @@ def replaced(evidence: Evidence) -> Objection | None:
     if not entry.is_chosen or entry.purpose == "birth":
         return None
     # A search may go back to a time that it has tried, but hardly to one that another tool has used up.
-    rivals = evidence.unclaimed if evidence.call.only_reads and not entry.is_used else evidence.rivals
+    rivals = evidence.rivals
+    if evidence.call.only_reads and not entry.is_used:
+        rivals = [rival for rival in evidence.unclaimed if rival.rank != entry.rank]
     return against([rival for rival in rivals if _takes_the_place_of(entry, rival, is_a_pick=fit == "inside")])
 
 
@@ -127,7 +129,8 @@ def zone_unsaid(evidence: Evidence) -> Objection | None:
 @rule("doubt", "is wider or narrower than what was said")
 def wider_or_narrower(evidence: Evidence) -> Objection | None:
     """The time overlaps one that was said, and is neither that time nor a fair pick inside it."""
-    own = [match for match in evidence.matches if match.entry.is_the_persons] or evidence.matches
+    matches = [match for match in evidence.matches if match.entry.purpose != "aside"]
+    own = [match for match in matches if match.entry.is_the_persons] or matches
     return against([match.entry for match in own]) if all(match.fit == "overlap" for match in own) else None
 
 
@@ -138,7 +141,12 @@ def unread_words(evidence: Evidence) -> Objection | None:
     if evidence.claim.facet == "clock":
         # "After my standup" leaves the hour to the model.
         unread = [entry for entry in unread if entry.values or any(map(str.isdigit, entry.quote))]
-    return Objection([*unread, *evidence.rivals]) if unread and evidence.is_unexplained else None
+    if evidence.call.only_reads:
+        # What is to be moved is looked up first.
+        unread = [entry for entry in unread if entry.purpose != "new"]
+    if not unread or not evidence.is_unexplained or any(evidence.claim.is_spelled_in(entry.quote) for entry in unread):
+        return None
+    return Objection([*unread, *evidence.rivals])
 
 
 @rule("doubt", "is none of the times in this conversation")
@@ -158,7 +166,7 @@ def past_act(evidence: Evidence) -> Objection | None:
     claim, call = evidence.claim, evidence.call
     if not isinstance(claim, DayClaim) or not evidence.is_unexplained or claim.purpose in ("birth", "old"):
         return None
-    is_an_act = call.verb == "acts" and verb_of(call.tool.name) == "acts"
+    is_an_act = claim.side != "end" and call.verb == "acts" and verb_of(call.tool.name) == "acts"
     is_dated = not any(entry.clarity in ("undated", "yearless") for entry in call.entries)
     return Objection() if is_an_act and is_dated and (call.today - claim.day).days > (not call.clock.zone) else None
 

@@ -35,10 +35,11 @@ def open_question(evidence: Evidence) -> Objection | None:
         return None
     # A form that is declared by hand asks in any case.
     may_agree = call.ears.policy.agreed == "run" and call.tool.schema is not None
-    is_plain = _is_the_plain_hour if facet in ("clock", "repeat") else _is_the_plain_day
-    if may_agree and own.entry.clarity != "unconfirmed" and is_plain(own, call.only_reads):
-        return None
-    return Objection([own.entry])
+    if facet in ("clock", "repeat"):
+        is_plain = _is_the_plain_hour(own, call.only_reads) or _follows_its_start(evidence, own.entry)
+    else:
+        is_plain = _is_the_plain_day(own, call.only_reads)
+    return None if may_agree and own.entry.clarity != "unconfirmed" and is_plain else Objection([own.entry])
 
 
 def is_open(entry: Entry, facet: Facet) -> bool:
@@ -62,12 +63,21 @@ def _settles(other: Entry, entry: Entry, turn: int) -> bool:
 def _is_the_plain_hour(match: Match, only_reads: bool) -> bool:
     """Nobody means 3 at night by "at 3"."""
     entry, _, shape = match
-    # Which of a message's days an hour belongs to is language, which the model reads better.
     if not set(entry.forks) <= _OF_DIRECTION | {"meaning", "meridiem", "date_order", "next_weekday"}:
         return False
+    if "meridiem" not in entry.forks:
+        return True
     hours = {hour for other in entry.shapes for hour in _hour_of(entry, other)}
     own = _hour_of(entry, shape)
     return all(map(_is_night, hours - own)) or (only_reads and not any(map(_is_night, own)))
+
+
+def _follows_its_start(evidence: Evidence, entry: Entry) -> bool:
+    """What starts at 5pm and "ends at 7" ends two hours later."""
+    window = evidence.time.value
+    if evidence.claim.side != "end" or entry.purpose != "end" or not (window and window.start and window.end):
+        return False
+    return _OF_OFFSET.isdisjoint(entry.forks) and window.end - window.start < _DAY / 2
 
 
 def _hour_of(entry: Entry, shape: Shape) -> set[int]:
@@ -88,7 +98,7 @@ def _is_the_plain_day(match: Match, only_reads: bool) -> bool:
         is_nearest = away[shape] - min(away.values()) <= _DAY
         return away[shape] <= tolerances.days("plain_year") or (only_reads and is_nearest)
     if "meaning" in entry.forks:
-        return shape.first_day == entry.shapes[0].first_day
+        return True  # how the words hang together is language, which the model reads better
     is_ahead = shape.end is None or shape.end > now
     return only_reads or is_ahead != entry.wording.is_past
 

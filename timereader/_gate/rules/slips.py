@@ -24,7 +24,10 @@ def contradicts(evidence: Evidence) -> Objection | None:
     if not evidence.is_unexplained or evidence.unread or evidence.may_have_been_dropped:
         return None
     firm = [entry for entry, weight in evidence.others if weight == "firm"]
-    return against([entry for entry in evidence.unclaimed if entry in firm and entry.clarity in ("clear", "yearless")])
+    sure = [entry for entry in evidence.unclaimed if entry in firm and entry.clarity in ("clear", "yearless")]
+    # A later time that was read with help may be what the call means.
+    latest = max((entry.rank for entry in evidence.unclaimed if entry.clarity == "unsure"), default=-1)
+    return Objection(sure) if any(entry.rank >= latest for entry in sure) else None
 
 
 @rule("sure", "lies ahead, and this tool takes only past times", code="not_past")
