@@ -24,7 +24,7 @@ class Context:
 
     def __init__(self, ledger: Ledger, clock: Clock, policy: Policy, is_whole: bool = True) -> None:
         """Unless the ledger `is_whole`, a time with a day of its own does not take its half of the day from it."""
-        self._is_whole = is_whole
+        self._is_whole, self._turn = is_whole, ledger.turn
         self._today, self._looks_ahead = clock.now.date(), policy.which_one == "next"
         self._entries = [
             entry
@@ -83,7 +83,7 @@ class Context:
         }
         if len(same) == 1 and not (is_end and isinstance(bare, p.Weekday)):
             return next((entry, day) for day, entry in same.items())
-        frame = next((each for each in spoken if each[0].purpose != "old"), None)
+        frame = next((each for each in spoken if each[0].purpose != "old" and not _is_a_stray_number(each[0])), None)
         if frame is None or (frame[2] - frame[1]).days > _LONGEST_FRAME:
             return None
         entry, first, last = frame
@@ -97,7 +97,8 @@ class Context:
         if abs(first - self._today) <= _WEEK:
             return None
         if isinstance(bare, p.Weekday):
-            return (entry, first + _DAY * (bare.day - first.isoweekday())) if is_change else None
+            is_under_discussion = is_change and entry.turn == self._turn
+            return (entry, first + _DAY * (bare.day - first.isoweekday())) if is_under_discussion else None
         near = [day for day in _days(first - 5 * _WEEK, first + 5 * _WEEK) if _is(bare, day)]
         # After the 30th, "the 2nd" is three days on rather than four weeks back.
         return next(((entry, day) for day in near if abs(day - first) <= _WEEK), None) or next(
@@ -134,6 +135,12 @@ class Context:
             is_pm for is_pm, at in halves.items() if (at - _minute(start) + reach) % _DAY_MINUTES <= length + 2 * reach
         ]
         return (entry, near[0]) if len(near) == 1 else None
+
+
+def _is_a_stray_number(entry: Entry) -> bool:
+    """A day of the month that the assistant merely told may be a house number."""
+    is_told = entry.offer is not None and entry.offer.manner != "asked" and entry.offer.option is None
+    return is_told and sum(map(str.isalpha, entry.quote)) <= 2 and len(entry.quote) <= 4
 
 
 def _is_range_of_bare_days(part: p.Part, days: list[p.Date | p.Weekday]) -> bool:

@@ -6,7 +6,7 @@ from timereader._ledger.acts import Act, Decline, Replace
 from timereader._ledger.entries import Entry, Facet, Ledger
 
 # After more turns than this, "never mind" is about something else.
-_WITHDRAWN_TURNS = 2
+_WITHDRAWN_TURNS = 1
 
 
 def correction_acts(ledger: Ledger, said: list[Entry], is_correction: bool, is_withdrawal: bool) -> Iterator[Act]:

@@ -1,6 +1,7 @@
 """Doubts: what rests on language, which the model reads better. Each costs it a second look, and no more."""
 
 from timereader._core.names import purpose_of, verb_of, words_of
+from timereader._gate.claims.claim import FITS, Fit
 from timereader._gate.claims.clocks import ClockClaim
 from timereader._gate.claims.days import DayClaim
 from timereader._gate.claims.repeats import RepeatClaim
@@ -27,7 +28,14 @@ def replaced(evidence: Evidence) -> Objection | None:
     rivals = evidence.rivals
     if evidence.call.only_reads and not entry.is_used:
         rivals = [rival for rival in evidence.unclaimed if rival.rank != entry.rank]
+    rivals = [rival for rival in rivals if (rival.vouched or 0) > _last_seen(evidence, "exact")]
     return against([rival for rival in rivals if _takes_the_place_of(entry, rival, is_a_pick=fit == "inside")])
+
+
+def _last_seen(evidence: Evidence, *fits: Fit) -> int:
+    """The latest turn in which the assistant put this time to the person, who has answered since."""
+    offers = [match.entry for match in evidence.matches if match.fit in fits and match.entry.speaker == "assistant"]
+    return max((offer.turn for offer in offers if offer.turn < evidence.call.ledger.turn), default=-1)
 
 
 def _takes_the_place_of(entry: Entry, rival: Entry, is_a_pick: bool) -> bool:
@@ -90,7 +98,7 @@ def not_chosen(evidence: Evidence) -> Objection | None:
     if not offers or any(entry.is_chosen for entry in offers):
         return None
     # An offer counts once the person has seen it, and has not named another time since.
-    seen = max((e.turn for e in offers if e.speaker == "assistant" and e.turn < call.ledger.turn), default=-1)
+    seen = _last_seen(evidence, *FITS)
     rivals = evidence.unclaimed if call.only_reads else evidence.rivals
     if any(map(call.names, offers)):
         rivals = [rival for rival in rivals if rival.relation == "change" or rival.purpose == "new"]

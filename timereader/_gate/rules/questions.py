@@ -8,6 +8,7 @@ from timereader._gate.evidence import Evidence, Match, suits
 from timereader._gate.rules.rule import Objection, against, rule
 from timereader._ledger.entries import Entry, Facet, Shape
 from timereader._resolve.conventions import parse_hours
+from timereader._schema.sent import Window
 
 _OF_DIRECTION = frozenset({"year", "which_one", "day", "reference"})
 # Readings that part here have one wall time, and are still two instants.
@@ -29,7 +30,7 @@ def open_question(evidence: Evidence) -> Objection | None:
     """The person's words allow this time and another, and nothing has settled which."""
     call, facet = evidence.call, evidence.claim.facet
     own = next((match for match in evidence.matches if match.entry.is_the_persons), None)
-    if own is None or own.entry.said is None or not is_open(own.entry, facet):
+    if own is None or own.entry.said is None or not is_open(own.entry, facet) or not _rests_on_it(evidence, own):
         return None
     if any(_settles(match.entry, own.entry, call.ledger.turn) for match in evidence.matches if match.fit == "exact"):
         return None
@@ -38,7 +39,7 @@ def open_question(evidence: Evidence) -> Objection | None:
     if facet in ("clock", "repeat"):
         is_plain = _is_the_plain_hour(own, call.only_reads) or _follows_its_start(evidence, own.entry)
     else:
-        is_plain = _is_the_plain_day(own, call.only_reads)
+        is_plain = _is_the_plain_day(own, call.only_reads or _is_a_report(evidence))
     return None if may_agree and own.entry.clarity != "unconfirmed" and is_plain else Objection([own.entry])
 
 
@@ -49,6 +50,15 @@ def is_open(entry: Entry, facet: Facet) -> bool:
     if entry.clarity == "unconfirmed" or (facet == "clock" and not _OF_OFFSET.isdisjoint(entry.forks)):
         return True
     return bool(entry.forks) and len(entry.edges(facet)) > 1
+
+
+def _rests_on_it(evidence: Evidence, match: Match) -> bool:
+    """Tomorrow lies before "next Friday", whichever Friday that is."""
+    entry = match.entry
+    if match.fit == "exact" or entry.clarity == "unconfirmed":
+        return True
+    readings = [shape for shape in entry.shapes if shape.gives(evidence.claim.facet)]
+    return match.fit == "inside" and any(evidence.claim.fit(entry, shape) != "inside" for shape in readings)
 
 
 def _settles(other: Entry, entry: Entry, turn: int) -> bool:
@@ -85,22 +95,30 @@ def _hour_of(entry: Entry, shape: Shape) -> set[int]:
     return {edge.hour for edge in [start or end] if edge}
 
 
-def _is_the_plain_day(match: Match, only_reads: bool) -> bool:
+def _is_a_report(evidence: Evidence) -> bool:
+    """Whatever a tool is called, it can only look at a window of days that are over."""
+    sent, window = evidence.time.sent, evidence.time.value
+    if not isinstance(sent, Window) or sent.is_stay or window is None or window.end is None:
+        return False
+    return evidence.time.facets == ("day",) and window.end <= evidence.call.present + _DAY
+
+
+def _is_the_plain_day(match: Match, only_looks: bool) -> bool:
     entry, _, shape = match
-    now, forks = entry.now.replace(tzinfo=None), set(entry.forks) - {"meaning", "meridiem"}
-    away = {other: abs((other.start or other.end or now) - now) for other in entry.shapes}
+    today, forks = entry.now.date(), set(entry.forks) - {"meaning", "meridiem"}
+    away = {other: abs((other.first_day or other.last_day or today) - today) for other in entry.shapes}
     if forks == {"next_weekday"}:
         # Nobody calls tomorrow "next Friday".
         return all(other.first_day == shape.first_day or far <= _DAY for other, far in away.items())
     if not forks <= _OF_DIRECTION:
         return False
+    is_ahead = shape.end is None or shape.end > entry.now.replace(tzinfo=None)
     if "year" in forks:
         is_nearest = away[shape] - min(away.values()) <= _DAY
-        return away[shape] <= tolerances.days("plain_year") or (only_reads and is_nearest)
-    if "meaning" in entry.forks:
-        return True  # how the words hang together is language, which the model reads better
-    is_ahead = shape.end is None or shape.end > now
-    return only_reads or is_ahead != entry.wording.is_past
+        is_a_past_period = not (is_ahead or shape.is_one_day)
+        return away[shape] <= tolerances.days("plain_year") or (only_looks and (is_nearest or is_a_past_period))
+    # How the words hang together is language, which the model reads better.
+    return only_looks or "meaning" in entry.forks or is_ahead != entry.wording.is_past
 
 
 def _is_night(hour: int) -> bool:
