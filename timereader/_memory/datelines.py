@@ -8,15 +8,15 @@ from timereader._core import tree
 from timereader._core.locale import Locale
 from timereader._core.written import MAIL_TIME, Written, mail_time
 from timereader._ledger.ears import Ears
-from timereader._proof.phrases import phrases, words_left
 from timereader._read.port import Reading
 from timereader._text.cues import Cued
 from timereader._text.markdown import plain_prose
+from timereader._text.prose import Prose
+from timereader._text.sentences import ends_as_a_sentence
 
 Kind = Literal["title", "mention", "header", "attribution", "message", "entry"]
 _HEAD = 120
 _LONGEST_BARE_DATE = 50
-_SENTENCE = re.compile(r"[^\W\d]{4}[.!?]$|[。！？]$")
 _YEAR_OR_CLOCK = re.compile(r"\d{4}|\d:\d\d|\d[./-]\d\d?[./-]\d")
 # A section, a version or a fraction: "3.2", "1.10.23", "3/4".
 _NUMBERING = re.compile(r"\d\d?[./-]\d\d?|\d\.\d\d?\.\d\d?")
@@ -42,10 +42,10 @@ class Dateline(NamedTuple):
 def label_of(line: str, ears: Ears) -> str | None:
     """ "dated" or "headers", if the line is a header such as a mail's."""
     label = _LABEL.match(plain_prose(line[:_HEAD]).strip())
-    keys = ("dated", "headers") if label else ()
-    return next(
-        (key for key in keys if label and not words_left(label[1], _with_english(ears), f"memories.{key}")), None
-    )
+    if label is None:
+        return None
+    words = Prose(label[1], "memories", _with_english(ears))
+    return next((key for key in ("dated", "headers") if words.has_only(key)), None)
 
 
 def _with_english(ears: Ears) -> tuple[Locale, ...]:
@@ -61,7 +61,7 @@ def is_attribution(line: str, ears: Ears) -> bool:
 
 def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -> Dateline | None:
     head = plain_prose(line[:_HEAD]).rstrip()
-    is_short = len(head) <= _LONGEST_BARE_DATE and not _SENTENCE.search(head)
+    is_short = len(head) <= _LONGEST_BARE_DATE and not ends_as_a_sentence(head)
     if not (is_heading or is_short or _YEAR_OR_CLOCK.search(head)):
         return None
     label = label_of(line, ears)
@@ -75,9 +75,9 @@ def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -
     part, start, end = _joined(dated[0], readings, head)
     is_day = tree.size(part) <= 1 and tree.is_written_out(part, needs_year=False) and _names_its_month(part)
     before, after = head[:start], head[end:]
-    is_first, is_last = (not words_left(side, ears.locales, "replies.articles") for side in (before, after))
+    is_first, is_last = (Prose(side, "replies", ears.locales).has_only("articles") for side in (before, after))
     is_last = is_last and len(line) <= _HEAD
-    is_written = phrases("memories.written", ears.locales).search(head) is not None
+    is_written = Prose(head, "memories", ears.locales).has("written")
     if is_heading or (is_first and is_last):
         if not is_day or len(dated) > 1:
             return Dateline("title") if (is_first and is_last) or is_day else None

@@ -1,7 +1,6 @@
 """Finding a memory's times, and resolving each against the moment that it counts from."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,12 +16,12 @@ from timereader._ledger.linking import linked
 from timereader._memory.anchors import Anchor, anchor_at
 from timereader._memory.notes import Bare, Dating, dating
 from timereader._memory.sections import Section, sections
-from timereader._proof.layout import quotations
-from timereader._proof.phrases import phrases
-from timereader._read.grammar.tokens import SENTENCE_BREAK
 from timereader._read.port import Reading, run_reader
 from timereader._resolve.conventions import defaults
 from timereader._settle.outcome import Said
+from timereader._text.prose import Prose
+from timereader._text.sentences import Sentences, quotations
+from timereader._text.spans import Span, span_around
 
 _NO_HISTORY = State()
 _CONTEXT = 400
@@ -30,7 +29,6 @@ _SHORTEST_PIECE = 50
 # Characters in which Japanese puts its verb after a quotation.
 _VERB_AFTER = 4
 _IS_ONE_DAY = re.compile(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d)?")
-_SENTENCE_END = re.compile(r"[.!?。！？؟।]+(?:\s+|(?<=[。！？]))|\n")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
 # A note inside a link, a path or a name in code would break it.
 _CODE_BEFORE = re.compile(r"(?:[/\\_=@#`]|[A-Za-z0-9]\.|/\S*-)\Z")
@@ -51,6 +49,8 @@ class Dater:
         self._text, self._said_at, self._settings = blank_stamps(bare.text), said_at, settings
         self._ears = ears_of(settings, _NO_HISTORY)
         self._sections = sections(bare, said_at, self._ears)
+        self._sentences = Sentences(self._text)
+        self._phrases = Prose(self._text, "memories", self._ears.locales)
         self._quotations = quotations(self._text)
         self._spoken_on: dict[tuple[int, int], Anchor | None] = {}
 
@@ -75,7 +75,7 @@ class Dater:
         part, anchor = reading.parts, section.anchor
         if isinstance(tree.core(part), p.Now) or _is_in_code(self._text, reading.start, reading.end):
             return None
-        is_relative, quotation = _is_relative(part), self._quotation_at(reading.start)
+        is_relative, quotation = _is_relative(part), span_around(self._quotations, reading.start, reading.start + 1)
         if quotation and quotation not in self._spoken_on:
             self._spoken_on[quotation] = self._day_of_speaking(*quotation, before)
         if tree.holds(part, p.Earlier):
@@ -86,15 +86,15 @@ class Dater:
             said = Said(replace(reading, parts=part), 0)
         elif not (is_relative or tree.cycle(part)):
             anchor = anchor or self._said_at
-        elif reading.tense == "past" and self._says("memories.narrative", reading.start, reading.end):
+        elif reading.tense == "past" and self._phrases.has("narrative", (reading.start, reading.end)):
             return None
         elif quotation:
             anchor = self._spoken_on[quotation]
         if anchor is None or (_counts_hours(part) and not anchor.has_time_of_day):
             return None
         if tree.cycle(part) and reading.tense is None and not tree.holds(part, p.Bound):
-            if (section.is_title and is_relative) or self._says(
-                "memories.habit", *self._sentence(reading.start, reading.end)
+            if (section.is_title and is_relative) or self._phrases.has(
+                "habit", self._sentence(reading.start, reading.end)
             ):
                 return None
             # Where no tense tells, the direction is a guess. That will do for a filter, but is not written in the text.
@@ -110,7 +110,8 @@ class Dater:
     def _with_a_direction(self, reading: Reading, anchor: Anchor) -> Said:
         """ "Dentist on Friday" lies ahead. "Invoice of May 3", a few days after it, does not."""
         back, ahead = (Said(replace(reading, tense=tense), 0) for tense in ("past", "future"))
-        if self._says("replies.past", *self._sentence(reading.start, reading.end)):
+        sentence = self._text[slice(*self._sentence(reading.start, reading.end))]
+        if Prose(sentence, "replies", self._ears.locales).has("past"):
             return back
         ends = (each.end for each in self._ears.outcome(back, anchor.clock).candidates if each.end)
         is_just_gone = any((anchor.clock.now - end).days <= defaults()["likely_date_days"][0] for end in ends)
@@ -119,8 +120,8 @@ class Dater:
     def _day_of_speaking(self, opening: int, closing: int, before: Found | None) -> Anchor | None:
         """In 'On May 3 she wrote "see you tomorrow"'. With no such verb the quotation may be a title."""
         start, _ = self._sentence(opening, opening)
-        is_speech = self._says("memories.said", start, opening) or self._says(
-            "memories.said", closing, closing + _VERB_AFTER
+        is_speech = any(
+            self._phrases.has("said", side) for side in ((start, opening), (closing, closing + _VERB_AFTER))
         )
         return self._day_before(opening, before, 0) if is_speech and before and before.end <= opening else None
 
@@ -129,23 +130,14 @@ class Dater:
         if before is None or before.is_approximate or not _IS_ONE_DAY.fullmatch(before.dating.label):
             return None
         between = self._text[before.end : min(offset, before.end + _CONTEXT)]
-        is_near = len(between) < _CONTEXT and len(_SENTENCE_END.findall(between)) <= sentences_back
+        is_near = len(between) < _CONTEXT and self._sentences.stops_between(before.end, offset) <= sentences_back
         if not is_near or _PARAGRAPH_END.search(between) or before.dating.start is None:
             return None
         return anchor_at(Written(before.dating.start.date()), before.anchor.clock.zone or "UTC")
 
-    def _quotation_at(self, offset: int) -> tuple[int, int] | None:
-        index = bisect_right(self._quotations, offset, key=lambda span: span[0])
-        return self._quotations[index - 1] if index and offset < self._quotations[index - 1][1] else None
-
-    def _sentence(self, start: int, end: int) -> tuple[int, int]:
-        low, high = max(start - _CONTEXT, 0), end + _CONTEXT
-        first = max((each.end() for each in SENTENCE_BREAK.finditer(self._text, low, start)), default=low)
-        stop = SENTENCE_BREAK.search(self._text, end, high)
-        return first, stop.start() if stop else high
-
-    def _says(self, key: str, start: int, end: int) -> bool:
-        return phrases(key, self._ears.locales).search(self._text, start, end) is not None
+    def _sentence(self, start: int, end: int) -> Span:
+        opening, closing = self._sentences.sentence(start, end)
+        return max(opening, start - _CONTEXT), min(closing, end + _CONTEXT)
 
 
 def _from_that_day(node: p.Part) -> p.Part | None:

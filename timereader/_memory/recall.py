@@ -18,11 +18,11 @@ from timereader._guard.clock import app_zone, read_now, turn_clock
 from timereader._ledger.ears import Ears
 from timereader._ledger.linking import linked
 from timereader._memory.dating import Event, memory_settings
-from timereader._proof.phrases import phrases
 from timereader._read.port import Reading, Tense
 from timereader._resolve.candidate import DAY, Candidate, Scene
 from timereader._resolve.conventions import defaults
 from timereader._settle.outcome import Said
+from timereader._text.prose import Prose
 
 # A filter may be wide, but must not leave out what was meant, so it keeps every reading of these.
 _LEFT_OPEN = dict.fromkeys(("year", "which_one", "next_weekday", "small_hours"), "ask")
@@ -75,9 +75,10 @@ def _around(windows: list[tuple[datetime | None, datetime | None]]) -> tuple[dat
 
 def _windows(text: str, ears: Ears, clock: Clock) -> Iterator[_Window | None]:
     """None stands for words that limit the question in a way that is not known."""
-    text = phrases("recall.no_window", ears.locales).sub(lambda match: " " * len(match[0]), text)
+    text = Prose(text, "recall", ears.locales).without("no_window")
+    question = Prose(text, "recall", ears.locales)
     readings, scene = ears.read(text), ears.scene(clock)
-    vague = list(_vague(text, readings, ears, scene))
+    vague = list(_vague(question, readings, scene))
     exact = [
         each
         for each in readings
@@ -88,13 +89,13 @@ def _windows(text: str, ears: Ears, clock: Clock) -> Iterator[_Window | None]:
     # In "what happened recently, since Monday?" the exact words decide.
     yield from vague if not exact else ()
     for said in linked(text, exact, (), clock.zone, doubts_changes=False):
-        yield _of_reading(said, _direction(text, said.reading, ears), ears, clock)
+        yield _of_reading(said, _direction(question, said.reading), ears, clock)
 
 
-def _vague(text: str, readings: list[Reading], ears: Ears, scene: Scene) -> Iterator[_Window]:
+def _vague(question: Prose, readings: list[Reading], scene: Scene) -> Iterator[_Window]:
     """Those that are no part of a longer phrase: the 最近 of 最近三天, the "long ago" of "not long ago"."""
     rows: dict[str, dict[str, Any]] = defaults()["recall"]["vague"]
-    found = [(match.span(), key) for key in rows if (match := phrases(f"recall.{key}", ears.locales).search(text))]
+    found = [(span, key) for key in rows if (span := next(question.spans(key), None))]
     longer = [span for span, _ in found] + [
         (each.start, each.end) for each in readings if not isinstance(each.parts, p.Unclear)
     ]
@@ -105,11 +106,11 @@ def _vague(text: str, readings: list[Reading], ears: Ears, scene: Scene) -> Iter
             yield _Window(span, start, scene.midnight(scene.today + (last + 1) * DAY), True)
 
 
-def _direction(text: str, reading: Reading, ears: Ears) -> Tense | None:
+def _direction(question: Prose, reading: Reading) -> Tense | None:
     """The reader's tense alone would have "can you find my notes of Friday" look ahead."""
-    if phrases("recall.back", ears.locales).search(text):
+    if question.has("back"):
         return "past"
-    if phrases("recall.ahead", ears.locales).search(text):
+    if question.has("ahead"):
         return None if reading.tense == "past" else "future"
     return "past" if reading.tense == "past" else None
 

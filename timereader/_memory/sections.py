@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from timereader._core.stamps import STAMP
@@ -12,12 +13,8 @@ from timereader._ledger.ears import Ears
 from timereader._memory.anchors import Anchor, anchor_of, order_shown, stamp_anchor
 from timereader._memory.datelines import Dateline, dateline, is_attribution, label_of
 from timereader._memory.notes import Bare
-from timereader._proof.layout import without_code
+from timereader._text.blocks import lines_of, without_code
 
-_LINE = re.compile(r"[^\n\r]*(?:\r\n|[\n\r])|[^\n\r]+")
-_MARKS = re.compile(
-    r"\ufeff?(?P<quote>(?: {0,3}> ?)*)(?P<indent>[ \t]*)(?:(?P<hashes>#{1,6})[ \t]+|(?P<item>[-*+•][ \t]+|\|))?"
-)
 _BOLD = re.compile(r"(\*\*|__)[^*_]{1,100}\1:?\s*")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
@@ -88,35 +85,30 @@ def sections(bare: Bare, said_at: Anchor, ears: Ears) -> list[Section]:
 
 
 def _lines(bare: Bare, ears: Ears) -> Iterator[_Line]:
-    text, places = without_code(bare.text), sorted(bare.notes)
-    matches, opens_a_paragraph = list(_LINE.finditer(text)), True
-    for index, match in enumerate(matches):
-        marks = _MARKS.match(text, *match.span())
-        assert marks
-        body = text[marks.end() : match.end()]
+    text, note_places = without_code(bare.text), sorted(bare.notes)
+    opens_a_paragraph = True
+    for line, below in pairwise([*lines_of(text), None]):
+        assert line
+        is_row = text.startswith("|", line.text_start)
+        start = line.text_start + is_row
+        body = text[start : line.end].rstrip()
         # "[2023-05-08]" is a note of ours only after a time. At the head of a line it dates that line.
-        for place in places[bisect_left(places, match.start()) :][:1]:
-            lead = text[marks.end() : place]
-            if place < match.end() and len(lead) <= _LONGEST_NAME and not ears.read(lead):
-                body = f"{lead} [{bare.notes[place]}]{text[max(place, marks.end()) : match.end()]}".lstrip()
-        below = matches[index + 1][0] if index + 1 < len(matches) else ""
-        level = len(marks["hashes"] or "") or (_BOLD_LEVEL if _BOLD.fullmatch(body) and not marks["item"] else 0)
-        if (
-            not level
-            and opens_a_paragraph
-            and body.strip()
-            and _UNDERLINE.fullmatch(below)
-            and not label_of(body, ears)
-        ):
-            level = 1 + below.startswith("-")
+        index = bisect_left(note_places, line.start)
+        if index < len(note_places) and (place := note_places[index]) <= line.end:
+            lead = text[start:place]
+            if len(lead) <= _LONGEST_NAME and not ears.read(lead):
+                body = f"{lead} [{bare.notes[place]}]{text[max(place, start) : line.end]}".strip()
+        level = line.level
+        if not level and not (line.is_bulleted or is_row) and _BOLD.fullmatch(body):
+            level = _BOLD_LEVEL
+        underline = _UNDERLINE.fullmatch(text, below.start, below.end) if below else None
+        if underline and not level and opens_a_paragraph and body and not label_of(body, ears):
+            level = 1 if underline[0].startswith("=") else 2
         # Of a list's dash, the note took the space.
-        is_item = bool(marks["item"]) or text[marks.end() : marks.end() + 1] in ("-", "*")
-        line = _Line(
-            *match.span(), body.rstrip(), marks["quote"].count(">"), level, is_item and not level, bool(marks["indent"])
-        )
-        line.dateline = None if STAMP.search(body) else dateline(line.text, ears, bool(level), opens_a_paragraph)
-        opens_a_paragraph = not body.strip()
-        yield line
+        is_item = not level and (line.is_bulleted or is_row or text.startswith(("-", "*"), start))
+        dated = None if STAMP.search(body) else dateline(body, ears, bool(level), opens_a_paragraph)
+        yield _Line(line.start, line.next_start, body, line.depth, level, is_item, line.is_indented, dated)
+        opens_a_paragraph = not body
 
 
 class _Walk:

@@ -17,13 +17,13 @@ from timereader._gate.wording import quoted
 from timereader._ledger.entries import Entry, Ran
 from timereader._ledger.purposes import named_in, purposes_of
 from timereader._proof.findings import Finding, day_text, finding
-from timereader._proof.layout import Line, Span
 from timereader._proof.namings import Naming
 from timereader._proof.occasion import Occasion
-from timereader._proof.phrases import phrases
 from timereader._proof.reply import Reply
 from timereader._proof.respelling import with_clock, with_day
 from timereader._resolve.candidate import DAY
+from timereader._text.blocks import Line
+from timereader._text.spans import Span
 
 Facet = Literal["day", "clock"]
 _FACETS: tuple[Facet, ...] = ("day", "clock")
@@ -33,7 +33,6 @@ _MOST_JUDGED, _MOST_ECHOES = 40, 400
 _NOT_CONFIRMED = ("birth", "old", "record", "aside")
 # A time for one of these stands for the call's only if the call was for that too.
 _OWN_PURPOSES = ("end", "remind", "arrive", "due")
-_QUESTION_MARKS = ("?", "？", "؟")
 
 
 class Wall(NamedTuple):
@@ -172,24 +171,21 @@ class Confirmations:
     def _statements(self, line: Line) -> Iterator[Span]:
         """Around each word such as "booked", its sentence up to where that turns to something else."""
         reply, reached = self._reply, 0
-        turning = phrases("replies.aside", reply.locales)
-        for done in islice(phrases("replies.done", reply.locales).finditer(reply.prose, line.start, line.end), 8):
-            start, end = reply.sentence(done.span())
-            if start < reached or reply.prose[end : end + 1] in _QUESTION_MARKS:
+        for done in islice(reply.phrases.spans("done", (line.start, line.end)), 8):
+            start, end = reply.sentence(done)
+            if start < reached or reply.cued.is_question(*done):
                 continue
             reached = end
-            if reply.says("unsure", (start, reply.cued.clause(*done.span())[1])):
+            if reply.says("unsure", (start, reply.cued.clause(*done)[1])):
                 continue
             following = reply.sentence((min(end + 2, line.end),) * 2)
             # "Done. It goes out on Friday."
             if not reply.within((start, end)) and following[0] >= end and reply.starts_with("it", following):
-                is_question = reply.prose[following[1] : following[1] + 1] in _QUESTION_MARKS
+                is_question = reply.cued.is_question(*following)
                 start, end = (start, end) if is_question or reply.says("unsure", following) else following
-            turns = [
-                each for each in turning.finditer(reply.prose, start, end) if not reply.is_inside_a_time(each.start())
-            ]
-            if not any(each.end() <= done.start() for each in turns):
-                yield start, min((each.start() for each in turns if each.start() >= done.end()), default=end)
+            turns = [turn for turn in reply.phrases.spans("aside", (start, end)) if not reply.is_inside_a_time(turn[0])]
+            if not any(turn[1] <= done[0] for turn in turns):
+                yield start, min((turn[0] for turn in turns if turn[0] >= done[1]), default=end)
 
     def _details(self, line: Line) -> Iterator[tuple[Span, Span]]:
         reply = self._reply

@@ -7,10 +7,10 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from timereader._proof import calendar_words
-from timereader._proof.layout import Line, Span
 from timereader._proof.namings import Naming
-from timereader._proof.phrases import phrases
 from timereader._proof.reply import Reply
+from timereader._text.blocks import Line
+from timereader._text.spans import Span
 
 _BESIDE = re.compile(r"[\s,，、(（)）|·•]*")
 _DASH_OR_COLON = re.compile(r"\s*[-–—:：=]\s*")
@@ -125,8 +125,8 @@ def _runs_across_clauses(reply: Reply, naming: Naming) -> bool:
     if _POSSESSIVE.match(reply.prose, naming.end):
         return True
     before = reply.lead_in(naming.start)
-    verb = phrases("replies.is", reply.locales).search(reply.prose, *after)
-    is_subject = verb and reply.only_says((naming.end, verb.start()))
+    verb = next(reply.phrases.spans("is", after), None)
+    is_subject = verb and reply.only_says((naming.end, verb[0]))
     return reply.says("if", before) or bool(naming.relative and is_subject and not reply.only_says(before))
 
 

@@ -10,20 +10,23 @@ from itertools import pairwise
 from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
+from timereader._core.stamps import blank_stamps
 from timereader._ledger.ears import Ears
 from timereader._proof import calendar_words
-from timereader._proof.layout import Line, Span, blank, lines_of, prose_of, quotations
 from timereader._proof.namings import Naming, namings
-from timereader._proof.phrases import phrases, words_left
 from timereader._read.grammar.loading import with_a_grammar
 from timereader._read.port import Reading
+from timereader._text.blocks import Line, lines_of
 from timereader._text.cues import Cued
+from timereader._text.markdown import visible_prose
+from timereader._text.prose import Prose
+from timereader._text.sentences import quotations
+from timereader._text.spans import Span, span_around, without
 
 _ENGLISH = (Locale("en"),)
 _INLINE_CODE = re.compile(r"`[^`\n]{1,300}`")
 # "Sat 10–2" and "Friday 7.30" are as likely hours as dates.
 _HOURS = re.compile(r"(?<![\d./-])(\d\d?)[.–-](\d\d?)(?![\d./-])")
-_STOP = re.compile(r"[.;!?؛؟।]\s|[。；！？]")
 # Characters of a sentence that are heeded on each side of a time.
 _REACH = 200
 _SHORTEST_PIECE = 100
@@ -31,13 +34,16 @@ _SHORTEST_LINK = 4
 _MARKS_AND_SPACES = 4
 
 
-def _cut_before(links: re.Pattern[str], text: str) -> str:
-    """Ends a clause before each, or "November 3 falls on…" would count autumns, and "that is" take a time back."""
-    cuts = (each.start() - 1 for each in links.finditer(text) if len(each[0]) >= _SHORTEST_LINK)
-    letters = list(text)
-    for cut in cuts:
-        if cut > 0 and text[cut] == " " and (text[cut - 1] == "," or text[cut - 1].isdigit()):
-            letters[cut] = ";"
+def _for_the_reader(phrases: Prose, locales: tuple[Locale, ...]) -> str:
+    """The prose without what misleads the reader, which is made for a person's requests."""
+    # It does not know whose time "your time" is, and takes "Fri–Sun, July 10–12" for other ranges.
+    letters = list(without(calendar_words.weekday_range(locales), phrases.without("own_time")))
+    # A clause must end before a link, or "November 3 falls on…" would count autumns, and "that is" take a time back.
+    for start, end in (*phrases.spans("that_is"), *phrases.spans("is")):
+        if start > 1 and end - start >= _SHORTEST_LINK:
+            mark, space = letters[start - 2 : start]
+            if space == " " and (mark == "," or mark.isdigit()):
+                letters[start - 1] = ";"
     return "".join(letters)
 
 
@@ -46,13 +52,10 @@ class Reply:
 
     def __init__(self, text: str, ears: Ears) -> None:
         self.text, self.ears, self.locales = text, ears, ears.locales
-        self.prose = phrases("replies.idioms", ears.locales).sub(blank, prose_of(text))
-        self.lines = list(lines_of(self.prose))
-        # The reader does not know whose time "your time" is, and takes "Fri–Sun, July 10–12" for other ranges.
-        self._shown = phrases("replies.own_time", self.locales).sub(blank, self.prose)
-        self._shown = calendar_words.weekday_range(self.locales).sub(blank, self._shown)
-        for key in ("replies.that_is", "replies.is"):
-            self._shown = _cut_before(phrases(key, self.locales), self._shown)
+        self.prose = Prose(visible_prose(blank_stamps(text)), "replies", self.locales).without("idioms")
+        self.phrases = Prose(self.prose, "replies", self.locales)
+        self.lines = [line for line in lines_of(self.prose) if line.cells]
+        self._shown = _for_the_reader(self.phrases, self.locales)
         self.readings = [each for line in self.lines for cell in line.cells for each in self._in_cell(line, cell)]
 
     @classmethod
@@ -138,39 +141,39 @@ class Reply:
 
     def ends_a_sentence(self, gap: Span) -> bool:
         """The stops of "i.e." do not."""
-        return bool(_STOP.search(phrases("replies.that_is", self.locales).sub("", self.prose[slice(*gap)])))
+        links = list(self.phrases.spans("that_is", gap))
+        return any(not span_around(links, offset, offset + 1) for offset in self.cued.breaks_between(*gap))
 
     def says(self, key: str, span: Span) -> bool:
-        return phrases(f"replies.{key}", self.locales).search(self.prose, *span) is not None
+        return self.phrases.has(key, span)
 
     def only_says(self, span: Span, *keys: str) -> bool:
         """Whether all the words there, if any, are under those keys."""
-        is_short = span[1] - span[0] <= _REACH
-        return is_short and not words_left(self.prose[slice(*span)], self.locales, *(f"replies.{k}" for k in keys))
+        return span[1] - span[0] <= _REACH and self.phrases.has_only(*keys, span=span)
 
     def starts_with(self, key: str, span: Span) -> bool:
-        found = phrases(f"replies.{key}", self.locales).search(self.prose, *span)
-        return found is not None and self.only_says((span[0], found.start()))
+        first = next(self.phrases.spans(key, span), None)
+        return first is not None and self.only_says((span[0], first[0]))
 
     def ends_with(self, key: str, offset: int) -> bool:
         """Whether such a phrase stands directly before the offset."""
-        found = phrases(f"replies.{key}", self.locales).finditer(self.prose, max(offset - _REACH, 0), offset)
-        return any(self.only_says((each.end(), offset), "articles") and "," not in self.prose[each.end() : offset]
-                   and "\n" not in self.prose[each.end() : offset] for each in found)  # fmt: skip
+        for _, end in self.phrases.spans(key, (offset - _REACH, offset)):
+            gap = self.prose[end:offset]
+            if "," not in gap and "\n" not in gap and self.only_says((end, offset), "articles"):
+                return True
+        return False
 
     @cached_property
     def _quotations(self) -> list[Span]:
         return sorted([*quotations(self.prose), *(each.span() for each in _INLINE_CODE.finditer(self.text))])
 
     def quotation_around(self, span: Span) -> Span | None:
-        index = bisect_right(self._quotations, span[0], key=lambda each: each[0])
-        return self._quotations[index - 1] if index and span[1] <= self._quotations[index - 1][1] else None
+        return span_around(self._quotations, *span)
 
     def is_borrowed(self, span: Span) -> bool:
         """Whether the words are quoted or reported, and so may have been said on another day."""
-        line = self.line_of(span[0])
         is_reported = self.says("reported", (self.sentence(span)[0], span[0]))
-        return is_reported or bool(self.quotation_around(span)) or ">" in self.prose[line.start : line.cells[0][0]]
+        return is_reported or bool(self.quotation_around(span)) or self.line_of(span[0]).depth > 0
 
     def is_disowned(self, span: Span) -> bool:
         """Whether the reply shows these words, or says that they are wrong, in place of claiming them."""

@@ -8,13 +8,13 @@ from functools import cached_property
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._proof.layout import Span
 from timereader._proof.namings import Naming
 from timereader._proof.occasion import Occasion
 from timereader._proof.reply import Reply
 from timereader._resolve.candidate import DAY
 from timereader._resolve.conventions import defaults
 from timereader._resolve.cycles import full_year
+from timereader._text.spans import Span
 
 _YEAR = re.compile(r"(?<![\d$€£#.,:+-])(?:1[5-9]|2[01])\d\d(?![\d:]|[.,]\d)")
 # "Friday the 13th" is a name in many languages.

@@ -8,10 +8,10 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from timereader._core import zones
-from timereader._proof.layout import Line, Span
 from timereader._proof.namings import Naming
-from timereader._proof.phrases import phrases
 from timereader._proof.reply import Reply
+from timereader._text.blocks import Line
+from timereader._text.spans import Span
 
 _OPENING = re.compile(r"[\s,，)）]*[(（\[=→]\s*")
 _SLASH = re.compile(r"[\s)）]*[/／|·•]\s*")
@@ -59,14 +59,13 @@ def _without_repeats(group: list[Timed]) -> Iterator[list[Timed]]:
 
 def _times(reply: Reply, cell: Span, home: str | None) -> list[Timed]:
     found = []
-    own_time = phrases("replies.own_time", reply.locales)
     for (start, end), group in groupby(reply.within(cell), key=lambda each: each.span):
         edges = tuple(group)
         if all(each.clock for each in edges) and len({each.zone for each in edges}) == 1:
-            near = own_time.finditer(
-                reply.prose, max(start - _LONGEST_LABEL, cell[0]), min(end + _LONGEST_LABEL, cell[1])
+            near = reply.phrases.spans(
+                "own_time", (max(start - _LONGEST_LABEL, cell[0]), min(end + _LONGEST_LABEL, cell[1]))
             )
-            gaps = (reply.prose[end : each.start()] + reply.prose[each.end() : start] for each in near)
+            gaps = (reply.prose[end:opening] + reply.prose[closing:start] for opening, closing in near)
             is_own = any(not gap.strip(" (（:：の的") for gap in gaps)
             found.append(Timed(edges, edges[0].zone or (home if is_own else None)))
     return found
@@ -91,7 +90,7 @@ def _link(reply: Reply, first: Timed, second: Timed) -> Link | None:
     gap = (first.span[1], second.span[0])
     if gap[1] - gap[0] > 2 * _LONGEST_LABEL or len(first.edges) != len(second.edges):
         return None
-    text = phrases("replies.own_time", reply.locales).sub("", reply.prose[slice(*gap)])
+    text = reply.phrases.without("own_time", span=gap)
     is_zoned = bool(first.zone and second.zone)
     if _OPENING.fullmatch(text):
         return Link.EQUATED if is_zoned and "→" not in text else Link.BESIDE
@@ -110,8 +109,10 @@ def _in_row(reply: Reply, line: Line, home: str | None) -> list[Timed]:
         times = _times(reply, cell, home)
         if len(times) == 1 and (zone := times[0].zone or _zone_of(reply, title, home)):
             # Under "Departs (ET)" and "Arrives (PT)" they are two times.
-            rest = _LETTERS.sub("", reply.prose[slice(*title)][:_LONGEST_LABEL])
-            is_bare = not any(map(str.isalnum, phrases("replies.time_labels", reply.locales).sub("", rest)))
+            rest = _LETTERS.sub(
+                "", reply.phrases.without("time_labels", span=(title[0], min(title[1], title[0] + _LONGEST_LABEL)))
+            )
+            is_bare = not any(map(str.isalnum, rest))
             found.append(Timed(times[0].edges, zone, Link.EQUATED if is_bare and not times[0].zone else Link.BESIDE))
     days = [each for each in reply.within((line.start, line.end)) if each.dates and not each.clock] if found else []
     if len(days) == 1:

@@ -9,7 +9,6 @@ from timereader import parts as p
 from timereader._core import tree, zones
 from timereader._gate.wording import quoted
 from timereader._proof.findings import Finding, finding
-from timereader._proof.layout import Span
 from timereader._proof.namings import Naming
 from timereader._proof.occasion import Occasion
 from timereader._proof.reply import Reply
@@ -17,6 +16,7 @@ from timereader._proof.respelling import with_clock
 from timereader._proof.years import Years
 from timereader._proof.zone_groups import Link, Timed, zone_groups
 from timereader._resolve.candidate import DAY
+from timereader._text.spans import Span
 
 _HOUR = timedelta(hours=1)
 # Times that no words equate were meant as one moment only if they nearly are, and no flight could be that short.

@@ -1,4 +1,4 @@
-"""As much of Markdown as hearing needs. Offsets into the text stay true."""
+"""Markdown as prose, and the options that its lists number. Offsets into the text stay true."""
 
 import re
 from bisect import bisect_right
@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
+from timereader._text.blocks import without_code
+from timereader._text.spans import without
+
 _EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|_+(?!\w)|^[ \t]*#+", re.MULTILINE)
+_LINKS_TAGS_AND_STRUCK = re.compile(
+    r"\]\([^()\s]{1,2000}\)|\[(?=[^\[\]\n]{1,200}\]\()|https?://\S+|~~[^~\n]{1,200}~~|</?[a-z]{1,10} ?/?>|\ufeff"
+)
 _STAR_BULLET = re.compile(r"^([ \t]*)\* ", re.MULTILINE)
 # People read "Option 2:", "b)" and "1、" as list items, though Markdown does not.
 _NUMBERED = re.compile(r"^[ \t]{0,12}(?:[^\W\d]{2,12} )?(\d\d?)(?:[.):、] |[、）]|:?[ \t]*$)", re.MULTILINE)
@@ -18,6 +24,11 @@ _NEW_PARAGRAPH = re.compile(r"\n[ \t]*\n(?=[^\s-])")
 def plain_prose(text: str) -> str:
     """Markdown without its emphasis, so that "**June 11** at **7pm**" is one time."""
     return _EMPHASIS.sub(lambda marks: " " * len(marks[0]), _STAR_BULLET.sub(r"\1- ", text))
+
+
+def visible_prose(text: str) -> str:
+    """Plain prose, also without code blocks, link targets, tags and what is struck out."""
+    return plain_prose(without(_LINKS_TAGS_AND_STRUCK, without_code(text)))
 
 
 def letter_number(letter: str) -> int:

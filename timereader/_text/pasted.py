@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from timereader._core.locale import Locale
+from timereader._text.blocks import are_code
 from timereader._text.cues import Cued
+from timereader._text.spans import without
 
-_FENCE = re.compile(r"[ \t]*(```|~~~)")
 # Inline code that holds more than words and a time, such as `a[10:15]`.
 _INLINE_CODE = re.compile(r"```[^\n]{1,500}?```|`[^`\n]{0,200}[\[\](){}=_<>;$][^`\n]{0,200}`")
 _LEVEL = r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)\b"
@@ -43,9 +44,7 @@ def split_pasted(text: str, locales: tuple[Locale, ...]) -> Pasted | None:
     def view(*shown: str) -> str:
         return "".join(line if kind in shown else _blank(line) for line, kind in zip(lines, kinds, strict=True))
 
-    own, quoted = (
-        _INLINE_CODE.sub(lambda code: _blank(code[0]), each) for each in (view("own"), view("own", "quoted"))
-    )
+    own, quoted = without(_INLINE_CODE, view("own")), without(_INLINE_CODE, view("own", "quoted"))
     if own == text or not (any(map(str.isalpha, own)) or "`" in text):
         return None
     return Pasted(own, quoted, view("quoted", "machine"))
@@ -63,18 +62,16 @@ def _kinds(lines: list[str], locales: tuple[Locale, ...]) -> Iterator[str]:
 
 
 def _kinds_by_line(lines: list[str], locales: tuple[Locale, ...]) -> Iterator[str]:
-    fence, rest, has_spoken = None, None, False
-    for index, line in enumerate(lines):
-        marker = _FENCE.match(line) if line.count("```") < 2 else None
-        if fence or marker:
-            fence = None if marker and marker[1] == fence else fence or (marker and marker[1])
+    rest, has_spoken = None, False
+    for index, (line, is_code) in enumerate(zip(lines, are_code(lines), strict=True)):
+        if is_code:
             yield "machine"
         elif line.lstrip().startswith(">"):
             yield "quoted"
         elif _LOG.match(line):
             yield "machine"
         elif opening := _opening(lines, index, locales) if has_spoken and rest != "quoted" else None:
-            is_marked_below = next((each for each in lines[index + 1 : index + 4] if each.strip()), "").startswith(">")
+            is_marked_below = next(filter(str.strip, lines[index + 1 : index + 4]), "").startswith(">")
             rest = None if is_marked_below else opening
             yield "signature" if is_marked_below else opening
         elif rest and not (rest == "signature" and line.upper().startswith(("PS", "P.S"))):
