@@ -83,7 +83,7 @@ class Context:
         }
         if len(same) == 1 and not (is_end and isinstance(bare, p.Weekday)):
             return next((entry, day) for day, entry in same.items())
-        frame = next((each for each in spoken if each[0].purpose != "old" and not _is_a_stray_number(each[0])), None)
+        frame = next((each for each in spoken if each[0].purpose != "old"), None)
         if frame is None or (frame[2] - frame[1]).days > _LONGEST_FRAME:
             return None
         entry, first, last = frame
@@ -135,12 +135,6 @@ class Context:
             is_pm for is_pm, at in halves.items() if (at - _minute(start) + reach) % _DAY_MINUTES <= length + 2 * reach
         ]
         return (entry, near[0]) if len(near) == 1 else None
-
-
-def _is_a_stray_number(entry: Entry) -> bool:
-    """A day of the month that the assistant merely told may be a house number."""
-    is_told = entry.offer is not None and entry.offer.manner != "asked" and entry.offer.option is None
-    return is_told and sum(map(str.isalpha, entry.quote)) <= 2 and len(entry.quote) <= 4
 
 
 def _is_range_of_bare_days(part: p.Part, days: list[p.Date | p.Weekday]) -> bool:
