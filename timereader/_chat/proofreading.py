@@ -7,8 +7,8 @@ from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._core.limits import MAX_TEXT
 from timereader._guard.clock import read_now, turn_clock
+from timereader._proof.context import ReplyContext
 from timereader._proof.findings import Finding
-from timereader._proof.occasion import Occasion
 from timereader._proof.proofreader import findings_in
 
 
@@ -20,4 +20,4 @@ def proofread(
     now, source = read_now(sent or (asked.now if asked else None))
     clock = turn_clock(now, source, zone_of(settings, state) if trusts_zone else None, None, None)
     is_dated = sent is not None or (state.is_dated if asked else is_live)
-    return findings_in(reply[:MAX_TEXT], Occasion(state.ledger, ears_of(settings, state), clock, asked, is_dated))
+    return findings_in(reply[:MAX_TEXT], ReplyContext(state.ledger, ears_of(settings, state), clock, asked, is_dated))

@@ -12,7 +12,7 @@ from timereader._core.written import Written
 from timereader._guard.clock import turn_clock
 from timereader._ledger.ears import Ears
 from timereader._memory.datelines import Dateline
-from timereader._proof.namings import Naming, namings
+from timereader._proof.points import TimePoint, points_in
 from timereader._read.port import Reading
 from timereader._resolve.candidate import Unresolvable
 from timereader._resolve.conventions import defaults
@@ -103,7 +103,7 @@ def anchor_of(line: Dateline, ears: Ears, said_at: Anchor, previous: date | None
 
 def _any_if_alike(node: p.Part) -> p.Part | None:
     """A grammar may come to one date by two ways."""
-    return node.parts[0] if isinstance(node, p.OneOf) and any(namings(node, Naming(0, 0))) else None
+    return node.parts[0] if isinstance(node, p.OneOf) and any(points_in(node, TimePoint(0, 0))) else None
 
 
 def _in_its_year(day: date, weekdays: set[int], today: date, previous: date | None) -> date | None:

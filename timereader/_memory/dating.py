@@ -11,8 +11,8 @@ from timereader._core.limits import check_text
 from timereader._core.turn import Record
 from timereader._guard.clock import app_zone, read_now, turn_clock, ui_window
 from timereader._memory.anchors import Anchor
-from timereader._memory.dater import Dater, Found
-from timereader._memory.notes import Bare
+from timereader._memory.finder import DatedTime, TimeFinder
+from timereader._memory.notes import Unannotated
 from timereader._memory.timestamps import Timestamp
 from timereader._settle.policy import Policy
 
@@ -79,36 +79,36 @@ def date_memory(text: str, said_at: Timestamp, zone: str | None, settings: Setti
     if not isinstance(text, str):
         check_text(text)
     # Read without its notes, an annotated text is the very text that was read the first time.
-    bare = Bare(text)
-    check_text(bare.text)
+    memory = Unannotated(text)
+    check_text(memory.text)
     if zone is None:
         return Dated(text, [])
     own = Anchor(turn_clock(said_at.instant, "app", zone, None, None), said_at.has_time_of_day)
-    found = Dater(bare, own, settings_for(settings, bare.text)).times()
+    found = TimeFinder(memory, own, settings_for(settings, memory.text)).times()
     windows = []
     for each in found:
-        start, end = bare.in_original(each.start, each.end)
-        window = each.dating
+        start, end = memory.in_original(each.start, each.end)
+        window = each.window
         windows.append(
             Event(
                 quote=text[start:end], span=(start, end), start=window.start, end=window.end,
                 approximate=each.is_approximate,
             )
         )  # fmt: skip
-    return Dated(_with_notes(text, bare, found), windows)
+    return Dated(_with_notes(text, memory, found), windows)
 
 
-def _with_notes(text: str, bare: Bare, found: list[Found]) -> str:
+def _with_notes(text: str, memory: Unannotated, found: list[DatedTime]) -> str:
     pieces, reached = [], 0
     for each in found:
         if not each.is_relative:
             continue
-        possessive = _POSSESSIVE.match(bare.text, each.end)
+        possessive = _POSSESSIVE.match(memory.text, each.end)
         end = possessive.end() if possessive else each.end
-        label = f"about {each.dating.label}" if each.is_approximate else each.dating.label
-        present = bare.notes.get(end) or bare.notes.get(each.end)
+        label = f"about {each.window.label}" if each.is_approximate else each.window.label
+        present = memory.notes.get(end) or memory.notes.get(each.end)
         if present is None:
-            place = bare.in_original(each.start, end)[1]
+            place = memory.in_original(each.start, end)[1]
             pieces += [text[reached:place], f" [{label}]"]
             reached = place
         elif present != label:

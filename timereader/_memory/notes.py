@@ -18,7 +18,7 @@ _EDGE = r"\d{4}(?:-\d\d(?:-\d\d(?: \d\d:\d\d)?)?)?"
 _NOTE = re.compile(rf" ?\[((?:about )?(?:from |until )?{_EDGE}(?: to {_EDGE})?)\]", re.ASCII)
 
 
-class Dating(NamedTuple):
+class LabelledWindow(NamedTuple):
     """A window as wide as the words leave it, and its spelling."""
 
     start: datetime | None
@@ -26,7 +26,7 @@ class Dating(NamedTuple):
     label: str
 
 
-def dating(part: p.Part, assumed: Iterable[Assumption], value: Value, scene: Scene) -> Dating:
+def labelled_window(part: p.Part, assumed: Iterable[Assumption], value: Value, scene: Scene) -> LabelledWindow:
     start, end = value.start, value.end
     counted = _counted_precision(part)
     if start and end and counted and counted != "clock":
@@ -35,15 +35,17 @@ def dating(part: p.Part, assumed: Iterable[Assumption], value: Value, scene: Sce
             # "Three years ago" is some time in that year. "The last three years" does end now.
             start = wide[0]
             end = end if end == scene.now else wide[1]
-        return Dating(start, end, _label(*wide))
+        return LabelledWindow(start, end, _label(*wide))
     is_guess = any(assumption.about == "meridiem" for assumption in assumed)
     if counted == "clock" or (tree.holds(part, (p.Clock, p.ClockOf)) and not is_guess):
         first, last = (f"{edge.date()} {edge:%H:%M}" if edge else None for edge in (start, end))
-        return Dating(start, end, _joined(first, first if value.kind == "point" else last))
+        return LabelledWindow(start, end, _joined(first, first if value.kind == "point" else last))
     if start and end and value.grain in ("hour", "minute", "second") and end - start < DAY and end != scene.now:
         # A night belongs to the day on which it starts.
-        return Dating(start, end, start.date().isoformat())
-    return Dating(start, end, _label(start and _floor(start, "day", scene), end and _ceiling(end, "day", scene)))
+        return LabelledWindow(start, end, start.date().isoformat())
+    return LabelledWindow(
+        start, end, _label(start and _floor(start, "day", scene), end and _ceiling(end, "day", scene))
+    )
 
 
 def _counted_precision(part: p.Part) -> Precision | None:
@@ -113,7 +115,7 @@ def _joined(first: str | None, last: str | None) -> str:
     return f"from {first}" if first else f"until {last}"
 
 
-class Bare:
+class Unannotated:
     """A text without its notes. `notes` has each note by the place in `text` where it stood."""
 
     def __init__(self, original: str) -> None:

@@ -12,7 +12,7 @@ from timereader._core.stamps import STAMP
 from timereader._ledger.ears import Ears
 from timereader._memory.anchors import Anchor, anchor_of, order_shown, stamp_anchor
 from timereader._memory.datelines import Dateline, dateline, is_attribution, label_of
-from timereader._memory.notes import Bare
+from timereader._memory.notes import Unannotated
 from timereader._text.blocks import lines_of, without_code
 
 _BOLD = re.compile(r"(\*\*|__)[^*_]{1,100}\1:?\s*")
@@ -73,19 +73,19 @@ class _Outline:
         self.headings.append((level, anchor if is_dated else inherited, is_dated or (is_lost and not is_enclosed)))
 
 
-def sections(bare: Bare, said_at: Anchor, ears: Ears) -> list[Section]:
+def sections(memory: Unannotated, said_at: Anchor, ears: Ears) -> list[Section]:
     """They cover the text, in order."""
-    lines = list(_lines(bare, ears))
+    lines = list(_lines(memory, ears))
     order = order_shown([each.dateline for each in lines if each.dateline], ears, said_at.clock)
     found: list[Section] = []
-    for section in _Walk(bare.text, lines, said_at, replace(ears, date_order=order)).sections():
+    for section in _Walk(memory.text, lines, said_at, replace(ears, date_order=order)).sections():
         is_more = found and (found[-1].anchor, found[-1].is_title) == (section.anchor, section.is_title)
         found[-1:] = [found[-1]._replace(end=section.end)] if is_more else [*found[-1:], section]
     return found
 
 
-def _lines(bare: Bare, ears: Ears) -> Iterator[_Line]:
-    text, note_places = without_code(bare.text), sorted(bare.notes)
+def _lines(memory: Unannotated, ears: Ears) -> Iterator[_Line]:
+    text, note_places = without_code(memory.text), sorted(memory.notes)
     opens_a_paragraph = True
     for line, below in pairwise([*lines_of(text), None]):
         assert line
@@ -97,7 +97,7 @@ def _lines(bare: Bare, ears: Ears) -> Iterator[_Line]:
         if index < len(note_places) and (place := note_places[index]) <= line.end:
             lead = text[start:place]
             if len(lead) <= _LONGEST_NAME and not ears.read(lead):
-                body = f"{lead} [{bare.notes[place]}]{text[max(place, start) : line.end]}".strip()
+                body = f"{lead} [{memory.notes[place]}]{text[max(place, start) : line.end]}".strip()
         level = line.level
         if not level and not (line.is_bulleted or is_row) and _BOLD.fullmatch(body):
             level = _BOLD_LEVEL

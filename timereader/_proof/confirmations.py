@@ -16,9 +16,9 @@ from timereader._core import zones
 from timereader._gate.wording import quoted
 from timereader._ledger.entries import Entry, Ran
 from timereader._ledger.purposes import named_in, purposes_of
+from timereader._proof.context import ReplyContext
 from timereader._proof.findings import Finding, day_text, finding
-from timereader._proof.namings import Naming
-from timereader._proof.occasion import Occasion
+from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
 from timereader._proof.respelling import with_clock, with_day
 from timereader._resolve.candidate import DAY
@@ -45,69 +45,69 @@ class Wall(NamedTuple):
 
 
 class Confirmations:
-    def __init__(self, reply: Reply, occasion: Occasion) -> None:
-        self._reply, self._occasion = reply, occasion
+    def __init__(self, reply: Reply, context: ReplyContext) -> None:
+        self._reply, self._context = reply, context
 
     def findings(self) -> Iterator[Finding]:
-        ran, ledger = self._occasion.ran, self._occasion.ledger
+        ran, ledger = self._context.ran, self._context.ledger
         if not ran or ledger.dropped.unheard == ledger.turn or any(not (each.day or each.clock) for each in ran):
             return
-        if self._occasion.clock.zone is None and any(each.offset == 0 for each in self._known):
+        if self._context.clock.zone is None and any(each.offset == 0 for each in self._known):
             return  # nobody knows what that is on the person's clock
-        for naming, purpose in self._confirmed():
+        for point, purpose in self._confirmed():
             for facet in _FACETS:
-                if self._gives(naming, facet) and not any(self._is(naming, each, facet) for each in self._known):
+                if self._gives(point, facet) and not any(self._is(point, each, facet) for each in self._known):
                     missing = [each for each in self._unconfirmed[facet] if _serves(each, purpose)]
-                    if missing and not self._reply.is_disowned(naming.span):
-                        yield self._finding(naming, missing, facet)
+                    if missing and not self._reply.is_disowned(point.span):
+                        yield self._finding(point, missing, facet)
                         break
 
     @cached_property
     def _returned(self) -> list[Ran]:
         """The times in the results since the first call."""
-        first = self._occasion.ran[0]
-        entries = (each for each in self._occasion.heard if each.speaker == "tool" and each.id >= first.next_id)
+        first = self._context.ran[0]
+        entries = (each for each in self._context.heard if each.speaker == "tool" and each.id >= first.next_id)
         return [time for each in entries if each.purpose != "record" for time in _as_ran(each, first)]
 
     @cached_property
     def _known(self) -> list[Ran]:
-        return [*self._occasion.ran, *self._returned]
+        return [*self._context.ran, *self._returned]
 
     @cached_property
     def _unconfirmed(self) -> dict[Facet, list[Ran]]:
-        namings = self._reply.namings[:_MOST_ECHOES]
+        points = self._reply.points[:_MOST_ECHOES]
         found: dict[Facet, list[Ran]] = {}
         for facet in _FACETS:
-            sent = [each for each in self._occasion.ran if getattr(each, facet) and each.purpose not in _NOT_CONFIRMED]
-            given = [each for each in namings if self._gives(each, facet)]
-            echoed = [each for each in self._known if any(self._is(naming, each, facet) for naming in given)]
+            sent = [each for each in self._context.ran if getattr(each, facet) and each.purpose not in _NOT_CONFIRMED]
+            given = [each for each in points if self._gives(each, facet)]
+            echoed = [each for each in self._known if any(self._is(point, each, facet) for point in given)]
             # The tool may have moved the booking, and the reply is then right to follow it.
             own = {getattr(wall, facet) for each in sent for wall in self._walls(each, None)}
             is_moved = any(own.isdisjoint(getattr(wall, facet) for wall in self._walls(each, None)) for each in echoed)
             found[facet] = [] if is_moved else [each for each in sent if each not in echoed]
         return found
 
-    def _gives(self, naming: Naming, facet: Facet) -> bool:
+    def _gives(self, point: TimePoint, facet: Facet) -> bool:
         if facet == "clock":
-            return naming.clock is not None
-        return bool(naming.dates or naming.weekday or (naming.relative and self._occasion.is_dated))
+            return point.clock is not None
+        return bool(point.dates or point.weekday or (point.relative and self._context.is_dated))
 
-    def _is(self, naming: Naming, ran: Ran, facet: Facet) -> bool:
-        walls = self._walls(ran, naming.zone)
+    def _is(self, point: TimePoint, ran: Ran, facet: Facet) -> bool:
+        walls = self._walls(ran, point.zone)
         if facet == "clock":
-            return not self._occasion.clocks_meant(naming).isdisjoint(each.clock for each in walls)
+            return not self._context.clocks_meant(point).isdisjoint(each.clock for each in walls)
         # An end may be the day after the last, and "Friday night" runs into Saturday.
         is_late = [each.day for each in walls if ran.purpose == "end" or (each.clock and each.clock.hour < 5)]
         days = [each.day for each in walls if each.day] + [day - DAY for day in is_late if day and day > date.min]
-        if naming.dates:
-            return any(map(naming.has_date, days))
-        if naming.weekday:
-            return any(day.isoweekday() == naming.weekday for day in days)
-        return not self._occasion.days_meant(naming, self._occasion.todays()).isdisjoint(days)
+        if point.dates:
+            return any(map(point.has_date, days))
+        if point.weekday:
+            return any(day.isoweekday() == point.weekday for day in days)
+        return not self._context.days_meant(point, self._context.todays()).isdisjoint(days)
 
     def _walls(self, ran: Ran, said: str | None) -> list[Wall]:
         """How it reads in each zone that the words may be in. A time sent in UTC is not read out so, unless said."""
-        home = self._occasion.clock.zone
+        home = self._context.clock.zone
         if ran.day is None or ran.clock is None or not 100 < ran.day.year < 9900:
             return [Wall(ran.day, ran.clock)]
         own = zones.load_zone(home or "UTC") if ran.offset is None else zones.fixed(timedelta(minutes=ran.offset))
@@ -120,33 +120,33 @@ class Confirmations:
 
     @cached_property
     def _places(self) -> list[str]:
-        return [*self._occasion.ledger.places, *self._reply.ears.places(self._reply.prose)]
+        return [*self._context.ledger.places, *self._reply.ears.places(self._reply.prose)]
 
-    def _confirmed(self) -> Iterator[tuple[Naming, str | None]]:
+    def _confirmed(self) -> Iterator[tuple[TimePoint, str | None]]:
         """The times that the reply gives as those of what was done, each with what it is for."""
         reply = self._reply
         readings = reply.readings[:_MOST_JUDGED]
         purposes = dict(zip((each.start for each in readings), purposes_of(readings, reply.cued), strict=True))
         for span, label in islice(self._scopes(), _MOST_JUDGED):
             is_move = reply.cued.has("move", span) or reply.says("moved", span)
-            for naming in reply.within(span)[:_MOST_JUDGED]:
-                purpose = next(iter(named_in(reply.cued.between(*label))), purposes.get(naming.start, "aside"))
-                if naming.in_range and is_move:
-                    purpose = None if naming.is_end else "old"
-                elif naming.is_end:
+            for point in reply.within(span)[:_MOST_JUDGED]:
+                purpose = next(iter(named_in(reply.cued.between(*label))), purposes.get(point.start, "aside"))
+                if point.in_range and is_move:
+                    purpose = None if point.is_end else "old"
+                elif point.is_end:
                     purpose = "end"
-                is_today = naming.relative == (p.Rel("day", 0),) and not naming.clock
-                is_own = label != _NO_LABEL or self._goes_on(span, naming)
-                if is_own and naming.is_plain and purpose not in _NOT_CONFIRMED and not is_today:
-                    yield replace(naming, in_range=naming.in_range and not is_move), purpose
+                is_today = point.relative == (p.Rel("day", 0),) and not point.clock
+                is_own = label != _NO_LABEL or self._goes_on(span, point)
+                if is_own and point.is_plain and purpose not in _NOT_CONFIRMED and not is_today:
+                    yield replace(point, in_range=point.in_range and not is_move), purpose
 
-    def _goes_on(self, span: Span, naming: Naming) -> bool:
+    def _goes_on(self, span: Span, point: TimePoint) -> bool:
         """Not the 9am of "set for tomorrow, well ahead of your 9am flight"."""
         reply = self._reply
-        clause = reply.cued.clause(*naming.span)
+        clause = reply.cued.clause(*point.span)
         if clause[0] <= span[0] or reply.says("done", (max(clause[0], span[0]), min(clause[1], span[1]))):
             return True
-        lead_in = reply.lead_in(naming.start)
+        lead_in = reply.lead_in(point.start)
         return reply.only_says(lead_in, "articles", "time_labels") or bool(named_in(reply.cued.between(*lead_in)))
 
     def _scopes(self) -> Iterator[tuple[Span, Span]]:
@@ -199,34 +199,34 @@ class Confirmations:
                         yield cell, label
                     break
 
-    def _finding(self, naming: Naming, missing: list[Ran], facet: Facet) -> Finding:
-        reply, home = self._reply, self._occasion.clock.zone
-        walls = list(dict.fromkeys(self._walls(each, naming.zone)[0] for each in missing))
-        zone = naming.zone or (home if missing[0].offset is not None else None)
+    def _finding(self, point: TimePoint, missing: list[Ran], facet: Facet) -> Finding:
+        reply, home = self._reply, self._context.clock.zone
+        walls = list(dict.fromkeys(self._walls(each, point.zone)[0] for each in missing))
+        zone = point.zone or (home if missing[0].offset is not None else None)
         sent = " and ".join(each.text for each in walls[:3])
         fault = f"is not what was done: {quoted(missing[0].tool)} ran with {sent}{f' ({zone})' if zone else ''}"
         others = {
-            getattr(self._walls(each, naming.zone)[0], facet)
+            getattr(self._walls(each, point.zone)[0], facet)
             for each in self._returned
             if _serves(each, missing[0].purpose)
         }
         is_sure = len(walls) == 1 and others <= {None, getattr(walls[0], facet)}
         return finding(
-            "differs_from_call", reply.text, naming.span, fault, self._fix(naming, walls[0]) if is_sure else None
+            "differs_from_call", reply.text, point.span, fault, self._fix(point, walls[0]) if is_sure else None
         )
 
-    def _fix(self, naming: Naming, wall: Wall) -> str | None:
-        fixed: str | None = self._reply.text[slice(*naming.span)]
-        day, meant = wall.day, self._occasion.clocks_meant(naming)
-        if day and naming.relative and day not in self._occasion.days_meant(naming, self._occasion.todays()):
+    def _fix(self, point: TimePoint, wall: Wall) -> str | None:
+        fixed: str | None = self._reply.text[slice(*point.span)]
+        day, meant = wall.day, self._context.clocks_meant(point)
+        if day and point.relative and day not in self._context.days_meant(point, self._context.todays()):
             return None
         is_other_day = day and (
-            (naming.dates and not naming.has_date(day)) or naming.weekday not in (None, day.isoweekday())
+            (point.dates and not point.has_date(day)) or point.weekday not in (None, day.isoweekday())
         )
         if fixed and day and is_other_day:
-            fixed = with_day(fixed, naming, day, self._reply.locales)
-        if fixed and naming.clock and wall.clock and wall.clock not in meant:
-            fixed = with_clock(fixed, naming.clock, meant, wall.clock)
+            fixed = with_day(fixed, point, day, self._reply.locales)
+        if fixed and point.clock and wall.clock and wall.clock not in meant:
+            fixed = with_clock(fixed, point.clock, meant, wall.clock)
         return fixed
 
 

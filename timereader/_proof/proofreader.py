@@ -1,21 +1,21 @@
 """From a reply and what the chat has heard to the reply's slips."""
 
 from timereader._proof.confirmations import Confirmations
-from timereader._proof.days import DayChecks
+from timereader._proof.context import ReplyContext
+from timereader._proof.day_slips import DayChecks
 from timereader._proof.findings import Finding
-from timereader._proof.occasion import Occasion
 from timereader._proof.reply import Reply
 from timereader._proof.years import Years
 from timereader._proof.zone_slips import ZoneChecks
 
 
-def findings_in(text: str, occasion: Occasion) -> list[Finding]:
+def findings_in(text: str, context: ReplyContext) -> list[Finding]:
     """In text order. No two overlap, so their fixes can be applied together."""
-    reply = Reply.read(text, occasion.ears)
+    reply = Reply.read(text, context.ears)
     if not reply.readings:
         return []
-    years = Years(reply, occasion)
-    checks = (DayChecks(reply, occasion, years), ZoneChecks(reply, occasion, years), Confirmations(reply, occasion))
+    years = Years(reply, context)
+    checks = (DayChecks(reply, context, years), ZoneChecks(reply, context, years), Confirmations(reply, context))
     found = sorted((each for check in checks for each in check.findings()), key=lambda each: each.span[0])
     kept: list[Finding] = []
     for each in found:

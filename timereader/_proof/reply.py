@@ -13,7 +13,7 @@ from timereader._core.locale import Locale
 from timereader._core.stamps import blank_stamps
 from timereader._ledger.ears import Ears
 from timereader._proof import calendar_words
-from timereader._proof.namings import Naming, namings
+from timereader._proof.points import TimePoint, points_in
 from timereader._read.grammar.loading import with_a_grammar
 from timereader._read.port import Reading
 from timereader._text.blocks import Line, lines_of
@@ -48,7 +48,7 @@ def _for_the_reader(phrases: Prose, locales: tuple[Locale, ...]) -> str:
 
 
 class Reply:
-    """`prose` is `text` with spaces in place of all that is not read. Readings and namings are in text order."""
+    """`prose` is `text` with spaces in place of all that is not read. Readings and points are in text order."""
 
     def __init__(self, text: str, ears: Ears) -> None:
         self.text, self.ears, self.locales = text, ears, ears.locales
@@ -96,22 +96,22 @@ class Reply:
         return next((place + 1 for place in places if place > 0), middle)
 
     @cached_property
-    def namings(self) -> list[Naming]:
-        found: list[Naming] = []
+    def points(self) -> list[TimePoint]:
+        found: list[TimePoint] = []
         for each in self.readings:
             hours = [{int(number) for number in pair} for pair in _HOURS.findall(each.quote)]
-            for naming in namings(each.parts, Naming(each.start, each.end, tense=each.tense)):
-                is_hours = any(said.year is None and {said.month, said.day} in hours for said in naming.dates)
-                found.append(replace(naming, dates=()) if is_hours else naming)
+            for point in points_in(each.parts, TimePoint(each.start, each.end, tense=each.tense)):
+                is_hours = any(said.year is None and {said.month, said.day} in hours for said in point.dates)
+                found.append(replace(point, dates=()) if is_hours else point)
         return found
 
     @cached_property
     def cued(self) -> Cued:
         return Cued(self.prose, self.locales, [(each.start, each.end) for each in self.readings])
 
-    def within(self, span: Span) -> list[Naming]:
-        first, stop = (bisect_left(self.namings, edge, key=lambda each: each.start) for edge in span)
-        return self.namings[first:stop]
+    def within(self, span: Span) -> list[TimePoint]:
+        first, stop = (bisect_left(self.points, edge, key=lambda each: each.start) for edge in span)
+        return self.points[first:stop]
 
     def dated_in(self, span: Span) -> list[Reading]:
         first, stop = (bisect_left(self._dated, edge, key=lambda each: each.start) for edge in span)

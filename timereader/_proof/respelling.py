@@ -6,7 +6,7 @@ from datetime import date, time
 from timereader import parts as p
 from timereader._core.locale import Locale
 from timereader._proof.calendar_words import Kind, name_pattern, styles
-from timereader._proof.namings import Naming
+from timereader._proof.points import TimePoint
 
 _HALF = r" ?[\u202f\u00a0]?[ap]\.?m\b"
 _NUMBER = re.compile(rf"(?<![\d:])(\d{{1,4}})(st|nd|rd|th|er|º|°)?(?![\d:]|{_HALF}| ?(?:h\b|h\d|Uhr|[時点时]))", re.I)
@@ -16,14 +16,14 @@ _CLOCK = re.compile(
 _ENGLISH_SUFFIXES = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 
 
-def with_day(quote: str, naming: Naming, day: date, locales: tuple[Locale, ...]) -> str | None:
+def with_day(quote: str, point: TimePoint, day: date, locales: tuple[Locale, ...]) -> str | None:
     """Its weekday and its date become the day's. Relative words stay."""
     fixed: str | None = quote
-    if naming.dates and not naming.has_date(day):
-        said = min(naming.dates, key=lambda each: (each.month != day.month) + (each.day != day.day))
+    if point.dates and not point.has_date(day):
+        said = min(point.dates, key=lambda each: (each.month != day.month) + (each.day != day.day))
         fixed = _with_date(quote, said, day, locales)
-    if fixed and naming.weekday and naming.weekday != day.isoweekday():
-        fixed = _with_name(fixed, "days", naming.weekday, day.isoweekday(), locales)
+    if fixed and point.weekday and point.weekday != day.isoweekday():
+        fixed = _with_name(fixed, "days", point.weekday, day.isoweekday(), locales)
     return None if fixed == quote else fixed
 
 

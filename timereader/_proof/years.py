@@ -8,8 +8,8 @@ from functools import cached_property
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._proof.namings import Naming
-from timereader._proof.occasion import Occasion
+from timereader._proof.context import ReplyContext
+from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
 from timereader._resolve.candidate import DAY
 from timereader._resolve.conventions import defaults
@@ -30,34 +30,34 @@ def on(year: int, month: int, day: int | None) -> list[date]:
 
 
 class Years:
-    def __init__(self, reply: Reply, occasion: Occasion) -> None:
-        self._reply, self._occasion, self._today = reply, occasion, occasion.today
+    def __init__(self, reply: Reply, context: ReplyContext) -> None:
+        self._reply, self._context, self._today = reply, context, context.today
 
-    def days_for(self, naming: Naming) -> list[date]:
+    def days_for(self, point: TimePoint) -> list[date]:
         """Likeliest first. Empty if there is no such date, or no telling which is meant."""
-        found = [day for said in naming.dates for day in self._days(said, naming)]
+        found = [day for said in point.dates for day in self._days(said, point)]
         return sorted(dict.fromkeys(found), key=lambda day: abs(day - self._today) * (1 + (day < self._today)))
 
-    def near(self, naming: Naming) -> set[int]:
+    def near(self, point: TimePoint) -> set[int]:
         """The years that it may lie in, whatever its day."""
-        return {self._today.year, self._today.year + 1, *self._named(naming.span)}
+        return {self._today.year, self._today.year + 1, *self._named(point.span)}
 
-    def _days(self, said: p.Date, naming: Naming) -> list[date]:
+    def _days(self, said: p.Date, point: TimePoint) -> list[date]:
         if said.year is not None and said.month:
-            return on(full_year(self._occasion.ears.scene(self._occasion.clock), said.year), said.month, said.day)
-        sentence = self._reply.sentence(naming.span)
-        if not self._occasion.is_dated or self._reply.says("timeless", sentence):
+            return on(full_year(self._context.ears.scene(self._context.clock), said.year), said.month, said.day)
+        sentence = self._reply.sentence(point.span)
+        if not self._context.is_dated or self._reply.says("timeless", sentence):
             return []
         is_plan = self._reply.says("done", sentence) and not self._reply.says("then", sentence)
         is_past = (self._reply.says("past", sentence) or self._reply.says("then", sentence)) and not is_plan
         if said.month is None:
-            if said.day == _UNLUCKY and not naming.clock:
+            if said.day == _UNLUCKY and not point.clock:
                 return []
-            return self._in_some_month(said.day or 1, naming, is_past)
+            return self._in_some_month(said.day or 1, point, is_past)
         turns = [day for away in (-1, 0, 1) for day in on(self._today.year + away, said.month, said.day)]
-        spoken_of = [day for year in self._named(naming.span) for day in on(year, said.month, said.day)]
+        spoken_of = [day for year in self._named(point.span) for day in on(year, said.month, said.day)]
         spoken_of += self._heard(said)
-        if self._reply.says("yearly", sentence) or self._runs_into_a_new_year(said, naming):
+        if self._reply.says("yearly", sentence) or self._runs_into_a_new_year(said, point):
             spoken_of += on(self._today.year + 1, said.month, said.day)
         last = max((day for day in turns if day <= self._today), default=None)
         coming = min((day for day in turns if day >= self._today), default=None)
@@ -70,32 +70,32 @@ class Years:
             # "It happened on Tuesday, September 11" may be of any year.
             is_any_year = last.year < self._today.year and back > plain and ahead > soon and not spoken_of
             return [] if is_any_year else [*spoken_of, last, *([coming] if ahead < back else [])]
-        looks_ahead = is_plan or naming.tense == "future"
-        may_look_back = naming.tense == "past" or last.year == self._today.year
+        looks_ahead = is_plan or point.tense == "future"
+        may_look_back = point.tense == "past" or last.year == self._today.year
         may_be_last = back <= plain or (may_look_back and (back < ahead or (ahead > plain and not looks_ahead)))
         may_be_last = may_be_last and not (is_plan and last.year < self._today.year and back > plain)
         return spoken_of + [last] * may_be_last + [coming] * (back > just_gone)
 
-    def _runs_into_a_new_year(self, said: p.Date, naming: Naming) -> bool:
-        starts = self._reply.within((naming.start, naming.end))[:1] if naming.is_end else []
+    def _runs_into_a_new_year(self, said: p.Date, point: TimePoint) -> bool:
+        starts = self._reply.within((point.start, point.end))[:1] if point.is_end else []
         return any((first.month or 0) > (said.month or 12) for each in starts for first in each.dates)
 
     def _heard(self, said: p.Date) -> list[date]:
         reach = defaults()["likely_date_days"][1] * DAY
         return [
             day
-            for first, last in self._occasion.periods
+            for first, last in self._context.periods
             for year in {first.year, last.year}
             for day in on(year, said.month or 1, said.day)
             if first - day <= reach and day - last <= reach
         ]
 
-    def _in_some_month(self, number: int, naming: Naming, is_past: bool) -> list[date]:
+    def _in_some_month(self, number: int, point: TimePoint, is_past: bool) -> list[date]:
         today = self._today
-        months = {(edge.year, edge.month) for period in self._occasion.periods for edge in period}
-        months |= {(year, month) for month in self._months for year in self.near(naming)}
+        months = {(edge.year, edge.month) for period in self._context.periods for edge in period}
+        months |= {(year, month) for month in self._months for year in self.near(point)}
         last_month, next_month = today.replace(day=1) - DAY, today.replace(day=28) + 4 * DAY
-        around = [today, *([last_month] * (is_past or naming.tense == "past")), *([next_month] * (not is_past))]
+        around = [today, *([last_month] * (is_past or point.tense == "past")), *([next_month] * (not is_past))]
         months |= {(each.year, each.month) for each in around}
         return [day for year, month in months for day in on(year, month, number)]
 
@@ -103,7 +103,7 @@ class Years:
     def _months(self) -> set[int]:
         nodes = (node for each in self._reply.readings for node in tree.walk(each.parts))
         said = {node.month for node in nodes if isinstance(node, p.Date)}
-        return set(filter(None, said | {day.month for each in self._reply.namings for day in each.dates}))
+        return set(filter(None, said | {day.month for each in self._reply.points for day in each.dates}))
 
     def _named(self, span: Span) -> list[int]:
         """The years that its sentence names, else the last one that the reply named before it."""

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from timereader._core import zones
-from timereader._proof.namings import Naming
+from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
 from timereader._text.blocks import Line
 from timereader._text.spans import Span
@@ -29,10 +29,10 @@ class Link(IntEnum):
     EQUATED = 3
 
 
-class Timed(NamedTuple):
+class ZonedTime(NamedTuple):
     """A time of day, or the two ends of a range, and its `link` to the one before. `zone` is None if none was said."""
 
-    edges: tuple[Naming, ...]
+    edges: tuple[TimePoint, ...]
     zone: str | None
     link: Link = Link.BESIDE
 
@@ -41,7 +41,7 @@ class Timed(NamedTuple):
         return self.edges[0].span
 
 
-def zone_groups(reply: Reply, home: str | None) -> Iterator[list[Timed]]:
+def zone_groups(reply: Reply, home: str | None) -> Iterator[list[ZonedTime]]:
     for line in reply.lines:
         for cell in line.cells:
             yield from _in_prose(reply, cell, home)
@@ -51,13 +51,13 @@ def zone_groups(reply: Reply, home: str | None) -> Iterator[list[Timed]]:
         yield from _without_repeats(list(filter(None, group))) if is_timed else ()
 
 
-def _without_repeats(group: list[Timed]) -> Iterator[list[Timed]]:
+def _without_repeats(group: list[ZonedTime]) -> Iterator[list[ZonedTime]]:
     """A zone that comes twice shows a list of different times."""
     if 1 < len(group) == len({each.zone for each in group}) <= _LARGEST_GROUP:
         yield group
 
 
-def _times(reply: Reply, cell: Span, home: str | None) -> list[Timed]:
+def _times(reply: Reply, cell: Span, home: str | None) -> list[ZonedTime]:
     found = []
     for (start, end), group in groupby(reply.within(cell), key=lambda each: each.span):
         edges = tuple(group)
@@ -67,26 +67,26 @@ def _times(reply: Reply, cell: Span, home: str | None) -> list[Timed]:
             )
             gaps = (reply.prose[end:opening] + reply.prose[closing:start] for opening, closing in near)
             is_own = any(not gap.strip(" (（:：の的") for gap in gaps)
-            found.append(Timed(edges, edges[0].zone or (home if is_own else None)))
+            found.append(ZonedTime(edges, edges[0].zone or (home if is_own else None)))
     return found
 
 
-def _in_prose(reply: Reply, cell: Span, home: str | None) -> Iterator[list[Timed]]:
-    group: list[Timed] = []
+def _in_prose(reply: Reply, cell: Span, home: str | None) -> Iterator[list[ZonedTime]]:
+    group: list[ZonedTime] = []
     times = _times(reply, cell, home)
     links = [None, *(_link(reply, *pair) for pair in pairwise(times)), None]
-    for index, timed in enumerate(times):
+    for index, zoned in enumerate(times):
         link = links[index]
         # In "9am PT (noon ET), or 5pm BST (9am PT)" the weakest link parts two moments.
         is_parting = link is None or any(other and other > link for other in links[max(index - 1, 0) : index + 2])
-        if is_parting or len(group) == _LARGEST_GROUP or any(each.zone == timed.zone for each in group):
+        if is_parting or len(group) == _LARGEST_GROUP or any(each.zone == zoned.zone for each in group):
             yield from _without_repeats(group)
             group = []
-        group.append(timed._replace(link=link or Link.BESIDE))
+        group.append(zoned._replace(link=link or Link.BESIDE))
     yield from _without_repeats(group)
 
 
-def _link(reply: Reply, first: Timed, second: Timed) -> Link | None:
+def _link(reply: Reply, first: ZonedTime, second: ZonedTime) -> Link | None:
     gap = (first.span[1], second.span[0])
     if gap[1] - gap[0] > 2 * _LONGEST_LABEL or len(first.edges) != len(second.edges):
         return None
@@ -103,7 +103,7 @@ def _link(reply: Reply, first: Timed, second: Timed) -> Link | None:
     return Link.BESIDE if is_zoned and is_listed else None
 
 
-def _in_row(reply: Reply, line: Line, home: str | None) -> list[Timed]:
+def _in_row(reply: Reply, line: Line, home: str | None) -> list[ZonedTime]:
     found = []
     for cell, title in zip(line.cells[: 4 * _LARGEST_GROUP], line.header, strict=False):
         times = _times(reply, cell, home)
@@ -113,14 +113,16 @@ def _in_row(reply: Reply, line: Line, home: str | None) -> list[Timed]:
                 "", reply.phrases.without("time_labels", span=(title[0], min(title[1], title[0] + _LONGEST_LABEL)))
             )
             is_bare = not any(map(str.isalnum, rest))
-            found.append(Timed(times[0].edges, zone, Link.EQUATED if is_bare and not times[0].zone else Link.BESIDE))
+            found.append(
+                ZonedTime(times[0].edges, zone, Link.EQUATED if is_bare and not times[0].zone else Link.BESIDE)
+            )
     days = [each for each in reply.within((line.start, line.end)) if each.dates and not each.clock] if found else []
     if len(days) == 1:
         found[0] = found[0]._replace(edges=tuple(replace(each, dates=days[0].dates) for each in found[0].edges))
     return [each._replace(link=min(each.link, found[0].link)) for each in found]
 
 
-def _as_item(reply: Reply, line: Line, home: str | None) -> Timed | None:
+def _as_item(reply: Reply, line: Line, home: str | None) -> ZonedTime | None:
     """A line that is one time and its zone: "9:00 PDT", "London: 5 PM", "| Tokyo | 1 AM |"."""
     times = _times(reply, (line.cells[0][0], line.end), home) if line.cells else []
     if len(times) != 1:
@@ -131,7 +133,7 @@ def _as_item(reply: Reply, line: Line, home: str | None) -> Timed | None:
         return None
     labelled = _zone_of(reply, sides[0], home) if sides else None
     zone = (times[0].zone or labelled) if labelled or not sides else None
-    return Timed(times[0].edges, zone) if zone else None
+    return ZonedTime(times[0].edges, zone) if zone else None
 
 
 def _zone_of(reply: Reply, label: Span, home: str | None) -> str | None:

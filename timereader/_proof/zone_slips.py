@@ -8,13 +8,13 @@ from itertools import combinations
 from timereader import parts as p
 from timereader._core import tree, zones
 from timereader._gate.wording import quoted
+from timereader._proof.context import ReplyContext
 from timereader._proof.findings import Finding, finding
-from timereader._proof.namings import Naming
-from timereader._proof.occasion import Occasion
+from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
 from timereader._proof.respelling import with_clock
 from timereader._proof.years import Years
-from timereader._proof.zone_groups import Link, Timed, zone_groups
+from timereader._proof.zone_groups import Link, ZonedTime, zone_groups
 from timereader._resolve.candidate import DAY
 from timereader._text.spans import Span
 
@@ -27,27 +27,27 @@ _LOOK_BACK = 2000
 
 
 class ZoneChecks:
-    def __init__(self, reply: Reply, occasion: Occasion, years: Years) -> None:
-        self._reply, self._occasion, self._years = reply, occasion, years
+    def __init__(self, reply: Reply, context: ReplyContext, years: Years) -> None:
+        self._reply, self._context, self._years = reply, context, years
         self._known: dict[tuple[p.Part, str], list[datetime]] = {}
 
     def findings(self) -> Iterator[Finding]:
-        for group in zone_groups(self._reply, self._occasion.clock.zone):
+        for group in zone_groups(self._reply, self._context.clock.zone):
             group = [each if each.zone else each._replace(zone=self._home(group)) for each in group]
             found = self._judged(group) if all(each.zone for each in group) else None
             if found and not self._reply.is_disowned(found.span):
                 yield found
 
-    def _home(self, group: list[Timed]) -> str | None:
+    def _home(self, group: list[ZonedTime]) -> str | None:
         """A time with no zone is the person's, unless the chat is about some other place."""
         said = {name for each in group for name in zones.zones_meant(each.zone or "")}
-        return None if self._places - said - {"UTC", self._occasion.clock.zone} else self._occasion.clock.zone
+        return None if self._places - said - {"UTC", self._context.clock.zone} else self._context.clock.zone
 
     @cached_property
     def _places(self) -> set[str]:
-        return {*self._occasion.ledger.places, *self._reply.ears.places(self._reply.prose)}
+        return {*self._context.ledger.places, *self._reply.ears.places(self._reply.prose)}
 
-    def _judged(self, group: list[Timed]) -> Finding | None:
+    def _judged(self, group: list[ZonedTime]) -> Finding | None:
         days = self._days(group)
         misses = {pair: self._miss(group[pair[0]], group[pair[1]], days) for pair in combinations(range(len(group)), 2)}
         agreeing = {index for pair, miss in misses.items() if miss and not miss[0] for index in pair}
@@ -68,50 +68,50 @@ class ZoneChecks:
         span = group[odd].span if agreeing else (group[first].span[0], group[last].span[1])
         return self._finding(group[sound], group[odd], days[0], span, is_sure)
 
-    def _days(self, group: list[Timed]) -> list[date]:
+    def _days(self, group: list[ZonedTime]) -> list[date]:
         """The days that it may be on, since zones change their clocks on different ones."""
-        reply, occasion, span = self._reply, self._occasion, group[0].span
+        reply, context, span = self._reply, self._context, group[0].span
         if own := self._days_of(group[0].edges[0]):
             return own
         sentence = reply.sentence((span[0], group[-1].span[1]))
         for start, end in (sentence, (span[0] - _LOOK_BACK, span[1] + _LOOK_BACK // 4)):
             if named := self._named_in((start, end), span[0]):
                 return named
-        seasons = [occasion.today + months * 30 * DAY for months in (0, 4, 8)]
-        if not occasion.is_dated or reply.says("seasonal", sentence):
+        seasons = [context.today + months * 30 * DAY for months in (0, 4, 8)]
+        if not context.is_dated or reply.says("seasonal", sentence):
             return seasons
-        return list(dict.fromkeys([occasion.today, *(first for first, _ in occasion.periods[::-1])]))[:_MOST_DAYS]
+        return list(dict.fromkeys([context.today, *(first for first, _ in context.periods[::-1])]))[:_MOST_DAYS]
 
     def _named_in(self, span: Span, near: int) -> list[date]:
         dated = [
-            each for each in self._reply.dated_in(span) if self._occasion.is_dated or tree.cycle(each.parts) is None
+            each for each in self._reply.dated_in(span) if self._context.is_dated or tree.cycle(each.parts) is None
         ]
         nearest = sorted(dated, key=lambda each: abs(each.start - near))[: _MOST_DAYS // 2]
         days = [
             day
             for each in nearest
-            for naming in self._reply.within((each.start, each.end))
-            for day in self._days_of(naming)
+            for point in self._reply.within((each.start, each.end))
+            for day in self._days_of(point)
         ]
         periods = (
-            found for each in nearest if tree.size(each.parts) > 1 for found in self._occasion.resolved(each.parts)
+            found for each in nearest if tree.size(each.parts) > 1 for found in self._context.resolved(each.parts)
         )
         return list(dict.fromkeys(days + [edge.date() for each in periods for edge in (each.start, each.end) if edge]))
 
-    def _days_of(self, naming: Naming) -> list[date]:
-        if naming.dates:
-            return self._years.days_for(naming)
-        today = self._occasion.today
-        days = self._occasion.days_meant(naming, {today}) if self._occasion.is_dated else set()
+    def _days_of(self, point: TimePoint) -> list[date]:
+        if point.dates:
+            return self._years.days_for(point)
+        today = self._context.today
+        days = self._context.days_meant(point, {today}) if self._context.is_dated else set()
         return sorted({min(days), max(days)}) if days else []
 
-    def _instants(self, naming: Naming, zone: str | None, day: date) -> list[datetime]:
-        key = tree.within(p.Date(day.year, day.month, day.day), *naming.times), zone or "UTC"
+    def _instants(self, point: TimePoint, zone: str | None, day: date) -> list[datetime]:
+        key = tree.within(p.Date(day.year, day.month, day.day), *point.times), zone or "UTC"
         if key not in self._known:
-            self._known[key] = [each.start for each in self._occasion.resolved(p.Zoned(*key)) if each.start]
+            self._known[key] = [each.start for each in self._context.resolved(p.Zoned(*key)) if each.start]
         return self._known[key]
 
-    def _miss(self, one: Timed, other: Timed, days: list[date]) -> tuple[timedelta, timedelta] | None:
+    def _miss(self, one: ZonedTime, other: ZonedTime, days: list[date]) -> tuple[timedelta, timedelta] | None:
         """By how much they differ at the least, and how far apart their zones are; None if that cannot be told."""
         misses = []
         for mine, theirs in zip(one.edges, other.edges, strict=False):
@@ -130,14 +130,14 @@ class ZoneChecks:
             misses.append((abs(first - second), abs(first.replace(tzinfo=second.tzinfo) - first)))
         return max(misses)
 
-    def _was_heard(self, timed: Timed, days: list[date]) -> bool:
-        meant = {each for day in days for each in self._instants(timed.edges[0], timed.zone, day)}
-        heard = (value.start for each in self._occasion.heard if "clock" in each.live_facets for value in each.values)
+    def _was_heard(self, zoned: ZonedTime, days: list[date]) -> bool:
+        meant = {each for day in days for each in self._instants(zoned.edges[0], zoned.zone, day)}
+        heard = (value.start for each in self._context.heard if "clock" in each.live_facets for value in each.values)
         return any(start and (start - each) % DAY == timedelta() for start in heard for each in meant)
 
-    def _finding(self, sound: Timed, odd: Timed, day: date, span: Span, is_sure: bool) -> Finding | None:
-        text, naming = self._reply.text, odd.edges[0]
-        instants, there = self._instants(sound.edges[0], sound.zone, day), self._instants(naming, odd.zone, day)
+    def _finding(self, sound: ZonedTime, odd: ZonedTime, day: date, span: Span, is_sure: bool) -> Finding | None:
+        text, point = self._reply.text, odd.edges[0]
+        instants, there = self._instants(sound.edges[0], sound.zone, day), self._instants(point, odd.zone, day)
         if not (instants and there):
             return None
         right = instants[0].astimezone(there[0].tzinfo)
@@ -145,12 +145,10 @@ class ZoneChecks:
             f"gives different moments: on {day}, {quoted(text[slice(*sound.span)])} is {right:%H:%M} "
             f"in the zone of {quoted(text[slice(*odd.span)])}"
         )
-        is_sure = (
-            is_sure and len(odd.edges) == len(instants) == 1 and not naming.names_a_day and naming.clock is not None
-        )
+        is_sure = is_sure and len(odd.edges) == len(instants) == 1 and not point.names_a_day and point.clock is not None
         meant = {each.time() for each in there}
         fixed = (
-            with_clock(text[slice(*odd.span)], naming.clock, meant, right.time()) if is_sure and naming.clock else None
+            with_clock(text[slice(*odd.span)], point.clock, meant, right.time()) if is_sure and point.clock else None
         )
         fix = fixed and text[span[0] : odd.span[0]] + fixed + text[odd.span[1] : span[1]]
         return finding("zones_disagree", text, span, fault, fix)

@@ -14,7 +14,7 @@ from timereader._core.stamps import blank_stamps
 from timereader._core.written import Written
 from timereader._ledger.linking import linked
 from timereader._memory.anchors import Anchor, anchor_at
-from timereader._memory.notes import Bare, Dating, dating
+from timereader._memory.notes import LabelledWindow, Unannotated, labelled_window
 from timereader._memory.sections import Section, sections
 from timereader._read.port import Reading, run_reader
 from timereader._resolve.conventions import defaults
@@ -35,32 +35,32 @@ _CODE_BEFORE = re.compile(r"(?:[/\\_=@#`]|[A-Za-z0-9]\.|/\S*-)\Z")
 _CODE_AFTER = re.compile(r"[_=@`]|\.[a-z]|[/\\][A-Za-z0-9]|\(\)")
 
 
-class Found(NamedTuple):
+class DatedTime(NamedTuple):
     start: int
     end: int
-    dating: Dating
+    window: LabelledWindow
     is_relative: bool
     is_approximate: bool
     anchor: Anchor
 
 
-class Dater:
-    def __init__(self, bare: Bare, said_at: Anchor, settings: Settings) -> None:
-        self._text, self._said_at, self._settings = blank_stamps(bare.text), said_at, settings
+class TimeFinder:
+    def __init__(self, memory: Unannotated, said_at: Anchor, settings: Settings) -> None:
+        self._text, self._said_at, self._settings = blank_stamps(memory.text), said_at, settings
         self._ears = ears_of(settings, _NO_HISTORY)
-        self._sections = sections(bare, said_at, self._ears)
+        self._sections = sections(memory, said_at, self._ears)
         self._sentences = Sentences(self._text)
         self._phrases = Prose(self._text, "memories", self._ears.locales)
         self._quotations = quotations(self._text)
         self._spoken_on: dict[tuple[int, int], Anchor | None] = {}
 
-    def times(self) -> list[Found]:
-        found: list[Found] = []
+    def times(self) -> list[DatedTime]:
+        found: list[DatedTime] = []
         for section in self._sections:
             text = self._text[section.start : section.end]
             for own, offset, piece, readings in _pieces(text, range(len(text)), self._settings):
                 # The time just before, if it was dated.
-                before: Found | None = None
+                before: DatedTime | None = None
                 tied = linked(piece, readings, (), self._said_at.clock.zone, doubts_changes=False)
                 for reading, said in zip(readings, tied, strict=True):
                     if isinstance(tree.core(reading.parts), p.Duration) or tree.is_time_of_day(reading.parts):
@@ -71,7 +71,7 @@ class Dater:
                         found.append(before)
         return found
 
-    def _dated(self, reading: Reading, said: Said, section: Section, before: Found | None) -> Found | None:
+    def _dated(self, reading: Reading, said: Said, section: Section, before: DatedTime | None) -> DatedTime | None:
         part, anchor = reading.parts, section.anchor
         if isinstance(tree.core(part), p.Now) or _is_in_code(self._text, reading.start, reading.end):
             return None
@@ -104,8 +104,10 @@ class Dater:
         if value is None or value.kind not in ("point", "span"):
             return None
         scene = self._ears.scene(anchor.clock)
-        window = dating(part, outcome.assumed, value, scene.in_zone(value.zone or scene.zone_name))
-        return Found(reading.start, reading.end, window, is_relative, value.approximate or _counts_ages(part), anchor)
+        window = labelled_window(part, outcome.assumed, value, scene.in_zone(value.zone or scene.zone_name))
+        return DatedTime(
+            reading.start, reading.end, window, is_relative, value.approximate or _counts_ages(part), anchor
+        )
 
     def _with_a_direction(self, reading: Reading, anchor: Anchor) -> Said:
         """ "Dentist on Friday" lies ahead. "Invoice of May 3", a few days after it, does not."""
@@ -117,7 +119,7 @@ class Dater:
         is_just_gone = any((anchor.clock.now - end).days <= defaults()["likely_date_days"][0] for end in ends)
         return back if is_just_gone and tree.cycle(reading.parts) == 365 and tree.size(reading.parts) <= 1 else ahead
 
-    def _day_of_speaking(self, opening: int, closing: int, before: Found | None) -> Anchor | None:
+    def _day_of_speaking(self, opening: int, closing: int, before: DatedTime | None) -> Anchor | None:
         """In 'On May 3 she wrote "see you tomorrow"'. With no such verb the quotation may be a title."""
         start, _ = self._sentence(opening, opening)
         is_speech = any(
@@ -125,15 +127,15 @@ class Dater:
         )
         return self._day_before(opening, before, 0) if is_speech and before and before.end <= opening else None
 
-    def _day_before(self, offset: int, before: Found | None, sentences_back: int) -> Anchor | None:
+    def _day_before(self, offset: int, before: DatedTime | None, sentences_back: int) -> Anchor | None:
         """The day just named, if it is so near that the words at the offset can only count from it."""
-        if before is None or before.is_approximate or not _IS_ONE_DAY.fullmatch(before.dating.label):
+        if before is None or before.is_approximate or not _IS_ONE_DAY.fullmatch(before.window.label):
             return None
         between = self._text[before.end : min(offset, before.end + _CONTEXT)]
         is_near = len(between) < _CONTEXT and self._sentences.stops_between(before.end, offset) <= sentences_back
-        if not is_near or _PARAGRAPH_END.search(between) or before.dating.start is None:
+        if not is_near or _PARAGRAPH_END.search(between) or before.window.start is None:
             return None
-        return anchor_at(Written(before.dating.start.date()), before.anchor.clock.zone or "UTC")
+        return anchor_at(Written(before.window.start.date()), before.anchor.clock.zone or "UTC")
 
     def _sentence(self, start: int, end: int) -> Span:
         opening, closing = self._sentences.sentence(start, end)

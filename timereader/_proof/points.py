@@ -11,7 +11,7 @@ _MONTH_AND_DAY = ((0, 1), (1, 0))
 
 
 @dataclass(frozen=True, slots=True)
-class Naming:
+class TimePoint:
     """One day or moment: a whole mention, or one end of a range.
 
     `dates` are the readings of its date, `relative` what counts from today, and `times` its time of day. Unless it
@@ -55,18 +55,18 @@ class Naming:
             for each in self.dates
         )
 
-    def has_day_of(self, other: "Naming") -> bool:
+    def has_day_of(self, other: "TimePoint") -> bool:
         return (self.weekday, self.dates, self.relative) == (other.weekday, other.dates, other.relative)
 
-    def is_like(self, other: "Naming") -> bool:
+    def is_like(self, other: "TimePoint") -> bool:
         return self.has_day_of(other) and self.times == other.times
 
-    def completes(self, other: "Naming") -> bool:
+    def completes(self, other: "TimePoint") -> bool:
         """Whether the two could be names for one day, each saying what the other does not."""
         pairs = ((self.weekday, other.weekday), (self.dates, other.dates), (self.relative, other.relative))
         return self.names_a_day and other.names_a_day and not any(mine and theirs for mine, theirs in pairs)
 
-    def joined(self, other: "Naming") -> "Naming":
+    def joined(self, other: "TimePoint") -> "TimePoint":
         return replace(
             self, start=min(self.start, other.start), end=max(self.end, other.end),
             weekday=self.weekday or other.weekday, dates=self.dates or other.dates,
@@ -74,42 +74,42 @@ class Naming:
         )  # fmt: skip
 
 
-def namings(part: p.Part, base: Naming, beside: tuple[p.Part, ...] = ()) -> Iterator[Naming]:
+def points_in(part: p.Part, base: TimePoint, beside: tuple[p.Part, ...] = ()) -> Iterator[TimePoint]:
     """`beside` is what holds for both ends of a range: the July of "July 10–12"."""
     pieces = tree.factors(part)
     match part:
         case p.Zoned():
-            yield from namings(part.part, replace(base, zone=part.zone), beside)
+            yield from points_in(part.part, replace(base, zone=part.zone), beside)
         case p.Approx():
             yield from (
-                replace(each, relative=()) for each in namings(part.part, replace(base, is_plain=False), beside)
+                replace(each, relative=()) for each in points_in(part.part, replace(base, is_plain=False), beside)
             )
         case p.OneOf():
             # Only what every reading says has surely been said.
-            first, *others = sorted((list(namings(each, base, beside)) for each in part.parts), key=len)
+            first, *others = sorted((list(points_in(each, base, beside)) for each in part.parts), key=len)
             yield from (each for each in first if all(any(map(each.is_like, other)) for other in others))
         case p.Portion(of=whole) | p.Enclosing(of=whole):
-            yield from (replace(each, relative=()) for each in namings(whole, replace(base, is_plain=False)))
+            yield from (replace(each, relative=()) for each in points_in(whole, replace(base, is_plain=False)))
         case p.Bound(anchor=anchor):
-            yield from namings(anchor, replace(base, is_plain=False), beside if tree.is_time_of_day(anchor) else ())
+            yield from points_in(anchor, replace(base, is_plain=False), beside if tree.is_time_of_day(anchor) else ())
         case p.Stretch(anchor=anchor):
-            yield from namings(anchor, base, beside)
+            yield from points_in(anchor, base, beside)
         case p.Shift(anchor=anchor) if not _counts_from_today(part):
-            yield from namings(anchor, replace(base, is_plain=False))
+            yield from points_in(anchor, replace(base, is_plain=False))
         case p.Range(start=start, end=end):
             yield from _ends(start, end, replace(base, in_range=True), beside)
         case _ if wide := next((each for each in pieces if isinstance(each, p.Range | p.Bound | p.Stretch)), None):
-            yield from namings(wide, base, beside + tuple(each for each in pieces if each is not wide))
+            yield from points_in(wide, base, beside + tuple(each for each in pieces if each is not wide))
         case _:
-            yield _naming((*pieces, *beside), base)
+            yield _point((*pieces, *beside), base)
 
 
-def _ends(start: p.Part, end: p.Part, base: Naming, beside: tuple[p.Part, ...]) -> Iterator[Naming]:
+def _ends(start: p.Part, end: p.Part, base: TimePoint, beside: tuple[p.Part, ...]) -> Iterator[TimePoint]:
     if not (tree.is_time_of_day(start) and tree.is_time_of_day(end)):
         beside = tuple(each for each in beside if isinstance(each, p.Date) and not each.day)
     elif any(isinstance(each, p.Date) and not each.day for each in beside):
         return  # hours of a month: "July 10–12" was misread
-    firsts, lasts = list(namings(start, base, beside)), list(namings(end, replace(base, is_end=True), beside))
+    firsts, lasts = list(points_in(start, base, beside)), list(points_in(end, replace(base, is_end=True), beside))
     if len(firsts) == len(lasts) == 1:
         first, last = firsts[0], lasts[0]
         firsts, lasts = [_lent(first, last)], [_lent(last, first)]
@@ -118,7 +118,7 @@ def _ends(start: p.Part, end: p.Part, base: Naming, beside: tuple[p.Part, ...]) 
     yield from firsts + lasts
 
 
-def _lent(own: Naming, other: Naming) -> Naming:
+def _lent(own: TimePoint, other: TimePoint) -> TimePoint:
     """One end of a range, with the month and the year that only the other says."""
     if len(own.dates) != 1 or len(other.dates) != 1:
         return replace(own, zone=own.zone or other.zone)
@@ -138,7 +138,7 @@ def _counts_from_today(part: p.Part) -> bool:
     return isinstance(part, p.Rel) and part.unit in ("day", "week", "weekend", "month")
 
 
-def _naming(pieces: tuple[p.Part, ...], base: Naming) -> Naming:
+def _point(pieces: tuple[p.Part, ...], base: TimePoint) -> TimePoint:
     relative = tuple(each for each in pieces if _counts_from_today(each))
     named = (each.part if isinstance(each, p.Step) and each in relative else each for each in pieces)
     weekdays = {each.day for each in named if isinstance(each, p.Weekday)}

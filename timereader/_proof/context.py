@@ -11,7 +11,7 @@ from timereader._core import tree, zones
 from timereader._core.turn import Clock
 from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Ledger, Ran
-from timereader._proof.namings import Naming
+from timereader._proof.points import TimePoint
 from timereader._resolve.candidate import DAY, Candidate, Unresolvable
 from timereader._resolve.resolver import candidates
 
@@ -25,7 +25,7 @@ _SHIFT_SLACK = {"week": 3, "month": 15, "day": 0}
 
 
 @dataclass
-class Occasion:
+class ReplyContext:
     """`asked` is the clock of the person's message. Unless it `is_dated`, nobody knows when the reply was sent."""
 
     ledger: Ledger
@@ -54,10 +54,10 @@ class Occasion:
             return candidates(part, scene)
         return []
 
-    def days_meant(self, naming: Naming, todays: Iterable[date], is_exact: bool = False) -> set[date]:
+    def days_meant(self, point: TimePoint, todays: Iterable[date], is_exact: bool = False) -> set[date]:
         """The days that its relative words allow."""
-        days = {day for part in naming.relative[-1:] for today in todays for day in self._days(part, today, is_exact)}
-        return days | {day + DAY for day in days if naming.runs_past_midnight}
+        days = {day for part in point.relative[-1:] for today in todays for day in self._days(part, today, is_exact)}
+        return days | {day + DAY for day in days if point.runs_past_midnight}
 
     def _days(self, part: p.Part, today: date, is_exact: bool) -> Iterable[date]:
         if isinstance(part, p.Step):
@@ -73,8 +73,8 @@ class Occasion:
         edges = [(start.date(), max((end - timedelta(hours=2)).date(), start.date())) for start, end in windows]
         return (first + n * DAY for first, last in edges for n in range(-slack, (last - first).days + slack + 1))
 
-    def clocks_meant(self, naming: Naming) -> set[time]:
-        found = self.resolved(tree.within(p.Date(2001, 1, 15), *naming.times)) if naming.clock else []
+    def clocks_meant(self, point: TimePoint) -> set[time]:
+        found = self.resolved(tree.within(p.Date(2001, 1, 15), *point.times)) if point.clock else []
         return {each.start.time().replace(second=0) for each in found if each.start}
 
     @cached_property
