@@ -16,8 +16,10 @@ from timereader._ledger.bare_replies import with_bare_numbers
 from timereader._ledger.ears import Moment
 from timereader._ledger.message import PersonMessage
 from timereader._ledger.results import result_acts
+from timereader._text.prose import Prose
 
 _MAX_REMEMBERED = 4
+_LONGEST_QUESTION = 100
 
 
 def with_message(
@@ -32,7 +34,8 @@ def with_message(
         earlier = (_window_value(window, clock),)
     spoken = PersonMessage(state.ledger, ears, moment, text, readings)
     mentions = person.tied(spoken, earlier, is_observed)
-    message = Message(clock, mentions.said, earlier, window)
+    asks_the_time = len(text) <= _LONGEST_QUESTION and Prose(text, "questions", ears.locales).has("the_time")
+    message = Message(clock, mentions.said, earlier, window, asks_the_time=asks_the_time)
     turn, outcomes, _ = evaluate(settings, state, message)
     ledger, message.entry_ids = person.heard(spoken, mentions, outcomes, earlier[0] if window else None)
     if pasted:

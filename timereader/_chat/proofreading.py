@@ -20,4 +20,6 @@ def proofread(
     now, source = read_now(sent or (asked.now if asked else None))
     clock = turn_clock(now, source, zone_of(settings, state) if trusts_zone else None, None, None)
     is_dated = sent is not None or (state.is_dated if asked else is_live)
-    return findings_in(reply[:MAX_TEXT], ReplyContext(state.ledger, ears_of(settings, state), clock, asked, is_dated))
+    was_asked_the_time = bool(state.message and state.message.asks_the_time)
+    context = ReplyContext(state.ledger, ears_of(settings, state), clock, asked, is_dated, was_asked_the_time)
+    return findings_in(reply[:MAX_TEXT], context)

@@ -38,6 +38,7 @@ class Message(_Evaluated):
     `entry_ids` are its mentions' entries in the ledger, and `focus` is the mention that a call waits on. `put` says
     how its question may have reached the person: the gate asked it, or nobody has spoken since, or it was passed over.
     `instead` is what the person said in place of an answer while a call waited, until the model has been told.
+    `asks_the_time` marks a question such as "What time is it?".
     """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
@@ -55,6 +56,7 @@ class Message(_Evaluated):
     insisted: Insisted | None = None
     put: Literal["asked", "fresh", "passed_over"] = "fresh"
     instead: str | None = None
+    asks_the_time: bool = False
 
 
 @dataclass(frozen=True, slots=True)

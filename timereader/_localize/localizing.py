@@ -62,7 +62,7 @@ class _Localizer:
         if isinstance(result, date):
             return self._prose(result.isoformat())
         if isinstance(result, list | tuple):
-            items = [self.whole(each, depth + 1) for each in result]
+            items = [self.whole(item, depth + 1) for item in result]
             return result if _is_same(items, result) else items
         if isinstance(result, BaseModel) and _is_text_block(vars(result)):
             return result.model_copy(update={"text": self._text(vars(result)["text"])})
@@ -107,7 +107,7 @@ class _Localizer:
         if isinstance(value, Mapping):
             return self._object(value, is_all_day, depth)
         if isinstance(value, list | tuple):
-            items = [self._inner(each, is_all_day, depth + 1) for each in value]
+            items = [self._inner(item, is_all_day, depth + 1) for item in value]
             return value if _is_same(items, value) else items
         if isinstance(value, BaseModel) or (is_dataclass(value) and not isinstance(value, type)):
             try:
@@ -119,7 +119,7 @@ class _Localizer:
         return value
 
     def _object(self, fields: Mapping[Any, Any], is_all_day: bool, depth: int) -> Mapping[Any, Any]:
-        zone, is_all_day = _zone_in(fields), is_all_day or any(_marks_all_day(*each) for each in fields.items())
+        zone, is_all_day = _zone_in(fields), is_all_day or any(_marks_all_day(*member) for member in fields.items())
         own = {key: value for key, value in fields.items() if not is_note(key, value)}
         inner = {key: self._inner(value, is_all_day, depth + 1) for key, value in own.items()}
         found = ((key, self._member(Field(str(key), zone, is_all_day), value)) for key, value in own.items())
@@ -141,12 +141,12 @@ class _Localizer:
         found = dict(self._notes(field.key, Field())) if field.key[:1].isdigit() else {}
         is_one = list(found) == [field.key]
         if not is_an_id(field.key):
-            own = dict(each for leaf in _leaves(value) for each in self._notes(leaf, field))
+            own = dict(noted for leaf in _leaves(value) for noted in self._notes(leaf, field))
             is_one = not found and list(own) == [_spelled(value)] if own else is_one
             found |= own
         if not found:
             return None
-        kind = USER_TIME if any(each.kind == USER_TIME for each in found.values()) else WEEKDAY
+        kind = USER_TIME if any(note.kind == USER_TIME for note in found.values()) else WEEKDAY
         values = {written: note.value for written, note in found.items()}
         return f"{field.key}_{kind}", next(iter(values.values())) if is_one else values
 
@@ -176,7 +176,7 @@ def _is_text_block(fields: Mapping[Any, Any]) -> bool:
 
 def _leaves(value: object) -> Iterator[object]:
     if isinstance(value, list | tuple):
-        yield from (leaf for each in value for leaf in _leaves(each))
+        yield from (leaf for item in value for leaf in _leaves(item))
     else:
         yield value
 

@@ -75,4 +75,4 @@ def _without_notes(text: str) -> str:
 
 
 def with_results_as_returned(events: Iterable[Event]) -> list[Event]:
-    return [each._replace(content=as_returned(each.content)) if each.role == "tool" else each for each in events]
+    return [event._replace(content=as_returned(event.content)) if event.role == "tool" else event for event in events]

@@ -37,7 +37,7 @@ class Noted(NamedTuple):
 
 def notes_in(text: str, field: Field, home: str | None, ears: Ears) -> list[Noted]:
     found = []
-    for start, end, written in sorted(_times(text, ears), key=lambda each: each[0]):
+    for start, end, written in sorted(_times(text, ears), key=lambda found_time: found_time[0]):
         before = text[max(start - _LOOK_BACK, 0) : start]
         if _GLUED_BEFORE.search(before) or _GLUED_AFTER.match(text, end):
             continue
@@ -102,9 +102,9 @@ def _only_meaning(part: p.Part, ears: Ears) -> Written | None:
         found = candidates(part, ears.scene(_NO_CLOCK))
     except Unresolvable:
         return None
-    starts = {each.start for each in found if each.start}
+    starts = {candidate.start for candidate in found if candidate.start}
     if tree.holds(part, p.Clock) and zoned and zoned.stated:
         return Written.of(starts.pop()) if len(starts) == 1 else None
-    days = {each.date() for each in starts}
+    days = {start.date() for start in starts}
     # A weekday that the result gives is not worth repeating.
     return Written(days.pop()) if len(days) == 1 and not tree.holds(part, p.Weekday) else None

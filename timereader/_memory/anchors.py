@@ -63,10 +63,10 @@ def order_shown(lines: list[Dateline], ears: Ears, clock: Clock) -> str | None:
     """One export has one order, so 25/05/2023 anywhere in it settles 08/05/2023."""
     orders = {"MDY", "DMY", "YMD"}
     for numbers in {
-        node for each in lines if each.part for node in tree.walk(each.part) if isinstance(node, p.NumericDate)
+        node for line in lines if line.part for node in tree.walk(line.part) if isinstance(node, p.NumericDate)
     }:
         try:
-            orders &= {each.picks["date_order", ""] for each in candidates(numbers, ears.scene(clock))}
+            orders &= {candidate.picks["date_order", ""] for candidate in candidates(numbers, ears.scene(clock))}
         except Unresolvable:
             continue
     return orders.pop() if len(orders) == 1 else None
@@ -79,12 +79,12 @@ def anchor_of(line: Dateline, ears: Ears, said_at: Anchor, previous: date | None
         return line.exact and anchor_at(line.exact, home)
     part = tree.rewrite(line.part, _any_if_alike)
     pieces = tree.factors(tree.core(part))
-    dates = [each for each in pieces if isinstance(each, p.Date | p.NumericDate)]
+    dates = [piece for piece in pieces if isinstance(piece, p.Date | p.NumericDate)]
     if not dates:
         return None
     outcome = ears.outcome(Said(Reading("", 0, tree.within(*dates), "past"), 0), said_at.clock)
-    days = {each.start.date() for each in outcome.candidates if each.start}
-    weekdays = {each.day for each in pieces if isinstance(each, p.Weekday)}
+    days = {candidate.start.date() for candidate in outcome.candidates if candidate.start}
+    weekdays = {piece.day for piece in pieces if isinstance(piece, p.Weekday)}
     if tree.cycle(tree.within(*dates)):
         days = {found for day in days if (found := _in_its_year(day, weekdays, said_at.day, previous))}
         # Further ahead it is a plan as likely as a diary of last year.
@@ -92,7 +92,7 @@ def anchor_of(line: Dateline, ears: Ears, said_at: Anchor, previous: date | None
             return None
     if len(days) != 1 or weekdays - {min(days).isoweekday()}:
         return None
-    day, clock = days.pop(), next((each for each in pieces if isinstance(each, p.Clock)), None)
+    day, clock = days.pop(), next((piece for piece in pieces if isinstance(piece, p.Clock)), None)
     if clock is None or clock.hour > 23:
         return anchor_at(Written(day), home)
     # A timestamp without am or pm is on the 24-hour clock.
@@ -111,9 +111,9 @@ def _in_its_year(day: date, weekdays: set[int], today: date, previous: date | No
     years = [around.year + away for away in (0, -1, 1)]
     turns = [day.replace(year=year) for year in years if (day.month, day.day) != (2, 29) or isleap(year)]
     if previous:
-        near = (each for each in turns if abs((each - previous).days) <= defaults()["plain_days"])
-        return next(near, next((each for each in turns if each.year == previous.year and each <= today), None))
-    last = max((each for each in turns if each <= today), default=None)
+        near = (turn for turn in turns if abs((turn - previous).days) <= defaults()["plain_days"])
+        return next(near, next((turn for turn in turns if turn.year == previous.year and turn <= today), None))
+    last = max((turn for turn in turns if turn <= today), default=None)
     return (
-        last if last and last.isoweekday() in weekdays else min(turns, key=lambda each: abs(each - today), default=None)
+        last if last and last.isoweekday() in weekdays else min(turns, key=lambda turn: abs(turn - today), default=None)
     )

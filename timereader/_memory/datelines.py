@@ -67,9 +67,9 @@ def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -
     label = label_of(line, ears)
     if label == "dated" and (match := MAIL_TIME.search(head)) and (exact := mail_time(match)):
         return Dateline("header", exact=Written.of(exact))
-    readings = [each for each in _readings(head, ears) if not isinstance(each.parts, p.Duration)]
-    dated = [each for each in readings if tree.holds(each.parts, (p.Date, p.NumericDate))]
-    dated = [each for each in dated if not _NUMBERING.fullmatch(each.quote)]
+    readings = [reading for reading in _readings(head, ears) if not isinstance(reading.parts, p.Duration)]
+    dated = [reading for reading in readings if tree.holds(reading.parts, (p.Date, p.NumericDate))]
+    dated = [reading for reading in dated if not _NUMBERING.fullmatch(reading.quote)]
     if not dated or label == "headers":
         return None
     part, start, end = _joined(dated[0], readings, head)
@@ -104,9 +104,9 @@ def _readings(head: str, ears: Ears) -> list[Reading]:
     ways = {False, ears.locales[0].language != "en"}
     found = max(
         (ears.read(head, in_english) for in_english in sorted(ways)),
-        key=lambda readings: sum(len(each.quote) for each in readings),
+        key=lambda readings: sum(len(reading.quote) for reading in readings),
     )
-    return [understood for each in found for understood in _understood(each, ears)]
+    return [understood for reading in found for understood in _understood(reading, ears)]
 
 
 def _understood(reading: Reading, ears: Ears) -> list[Reading]:
@@ -115,7 +115,7 @@ def _understood(reading: Reading, ears: Ears) -> list[Reading]:
         return [reading]
     start = reading.start + reading.quote.index(whole.read)
     inner = [Reading(whole.read, 0, whole.part)] if whole.part else ears.read_either(whole.read)
-    return [Reading(each.quote, start + each.start, each.parts) for each in inner]
+    return [Reading(piece.quote, start + piece.start, piece.parts) for piece in inner]
 
 
 def _joined(dated: Reading, readings: list[Reading], head: str) -> tuple[p.Part, int, int]:
@@ -123,11 +123,11 @@ def _joined(dated: Reading, readings: list[Reading], head: str) -> tuple[p.Part,
     part, start, end = dated.parts, dated.start, dated.end
     if isinstance(part, p.Range) and isinstance(part.start, p.Weekday):
         part = tree.within(part.start, part.end)  # "Monday – May 8"
-    for each in readings:
-        kind = type(tree.core(each.parts))
-        between = head[each.end : start] + head[end : each.start]
+    for reading in readings:
+        kind = type(tree.core(reading.parts))
+        between = head[reading.end : start] + head[end : reading.start]
         if kind in (p.Weekday, p.Clock) and not tree.holds(part, kind) and not any(map(str.isalnum, between)):
-            part, start, end = tree.within(part, each.parts), min(start, each.start), max(end, each.end)
+            part, start, end = tree.within(part, reading.parts), min(start, reading.start), max(end, reading.end)
     return part, start, end
 
 

@@ -86,13 +86,13 @@ def date_memory(text: str, said_at: Timestamp, zone: str | None, settings: Setti
     own = Anchor(turn_clock(said_at.instant, "app", zone, None, None), said_at.has_time_of_day)
     found = TimeFinder(memory, own, settings_for(settings, memory.text)).times()
     windows = []
-    for each in found:
-        start, end = memory.in_original(each.start, each.end)
-        window = each.window
+    for dated in found:
+        start, end = memory.in_original(dated.start, dated.end)
+        window = dated.window
         windows.append(
             Event(
                 quote=text[start:end], span=(start, end), start=window.start, end=window.end,
-                approximate=each.is_approximate,
+                approximate=dated.is_approximate,
             )
         )  # fmt: skip
     return Dated(_with_notes(text, memory, found), windows)
@@ -100,15 +100,15 @@ def date_memory(text: str, said_at: Timestamp, zone: str | None, settings: Setti
 
 def _with_notes(text: str, memory: Unannotated, found: list[DatedTime]) -> str:
     pieces, reached = [], 0
-    for each in found:
-        if not each.is_relative:
+    for dated in found:
+        if not dated.is_relative:
             continue
-        possessive = _POSSESSIVE.match(memory.text, each.end)
-        end = possessive.end() if possessive else each.end
-        label = f"about {each.window.label}" if each.is_approximate else each.window.label
-        present = memory.notes.get(end) or memory.notes.get(each.end)
+        possessive = _POSSESSIVE.match(memory.text, dated.end)
+        end = possessive.end() if possessive else dated.end
+        label = f"about {dated.window.label}" if dated.is_approximate else dated.window.label
+        present = memory.notes.get(end) or memory.notes.get(dated.end)
         if present is None:
-            place = memory.in_original(each.start, end)[1]
+            place = memory.in_original(dated.start, end)[1]
             pieces += [text[reached:place], f" [{label}]"]
             reached = place
         elif present != label:

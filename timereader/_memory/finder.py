@@ -115,7 +115,7 @@ class TimeFinder:
         sentence = self._text[slice(*self._sentence(reading.start, reading.end))]
         if Prose(sentence, "replies", self._ears.locales).has("past"):
             return back
-        ends = (each.end for each in self._ears.outcome(back, anchor.clock).candidates if each.end)
+        ends = (candidate.end for candidate in self._ears.outcome(back, anchor.clock).candidates if candidate.end)
         is_just_gone = any((anchor.clock.now - end).days <= defaults()["likely_date_days"][0] for end in ends)
         return back if is_just_gone and tree.cycle(reading.parts) == 365 and tree.size(reading.parts) <= 1 else ahead
 
@@ -153,7 +153,9 @@ def _pieces(text: str, own: range, settings: Settings) -> Iterator[tuple[range, 
     offset = max(own.start - margin, 0)
     piece = text[offset : own.stop + margin]
     readings = run_reader(settings.reader, piece, settings.reader_info.locale)
-    is_too_many = any(isinstance(each.parts, p.Unclear) and each.parts.reason == "too_many" for each in readings)
+    is_too_many = any(
+        isinstance(reading.parts, p.Unclear) and reading.parts.reason == "too_many" for reading in readings
+    )
     if is_too_many and len(own) > _SHORTEST_PIECE:
         yield from _pieces(text, own[: len(own) // 2], settings)
         yield from _pieces(text, own[len(own) // 2 :], settings)

@@ -67,7 +67,7 @@ def _counted_precision(part: p.Part) -> Precision | None:
 
 def _finest(pieces: list[p.Part]) -> Precision | None:
     found = [_counted_precision(piece) for piece in pieces]
-    return None if None in found else next((each for each in _FINEST_FIRST if each in found), None)
+    return None if None in found else next((precision for precision in _FINEST_FIRST if precision in found), None)
 
 
 def _precision_of(length: p.Duration) -> Precision:

@@ -58,9 +58,9 @@ def query_window(
     windows = list(filter(None, found))
     if not windows or len(windows) < len(found):
         return None
-    first, last = min(each.span[0] for each in windows), max(each.span[1] for each in windows)
-    start, end = _around([(each.start, each.end) for each in windows])
-    is_rough = any(each.is_approximate for each in windows)
+    first, last = min(window.span[0] for window in windows), max(window.span[1] for window in windows)
+    start, end = _around([(window.start, window.end) for window in windows])
+    is_rough = any(window.is_approximate for window in windows)
     return (
         Event(quote=question[first:last], span=(first, last), start=start, end=end, approximate=is_rough)
         if start or end
@@ -69,7 +69,7 @@ def query_window(
 
 
 def _around(windows: list[tuple[datetime | None, datetime | None]]) -> tuple[datetime | None, datetime | None]:
-    starts, ends = ([edge for each in windows if (edge := each[side])] for side in (0, 1))
+    starts, ends = ([edge for window in windows if (edge := window[side])] for side in (0, 1))
     return min(starts) if len(starts) == len(windows) else None, max(ends) if len(ends) == len(windows) else None
 
 
@@ -80,11 +80,11 @@ def _windows(text: str, ears: Ears, clock: Clock) -> Iterator[_Window | None]:
     readings, scene = ears.read(text), ears.scene(clock)
     vague = list(_vague(question, readings, scene))
     exact = [
-        each
-        for each in readings
-        if not any(window.span[0] < each.end and each.start < window.span[1] for window in vague)
-        if not (tree.is_time_of_day(each.parts) or isinstance(tree.core(each.parts), p.Duration | p.Now))
-        if not tree.holds(each.parts, p.Every)
+        reading
+        for reading in readings
+        if not any(window.span[0] < reading.end and reading.start < window.span[1] for window in vague)
+        if not (tree.is_time_of_day(reading.parts) or isinstance(tree.core(reading.parts), p.Duration | p.Now))
+        if not tree.holds(reading.parts, p.Every)
     ]
     # In "what happened recently, since Monday?" the exact words decide.
     yield from vague if not exact else ()
@@ -97,7 +97,7 @@ def _vague(question: Prose, readings: list[Reading], scene: Scene) -> Iterator[_
     rows: dict[str, dict[str, Any]] = defaults()["recall"]["vague"]
     found = [(span, key) for key in rows if (span := next(question.spans(key), None))]
     longer = [span for span, _ in found] + [
-        (each.start, each.end) for each in readings if not isinstance(each.parts, p.Unclear)
+        (reading.start, reading.end) for reading in readings if not isinstance(reading.parts, p.Unclear)
     ]
     for span, key in found:
         if not any(other != span and other[0] <= span[0] and span[1] <= other[1] for other in longer):
@@ -122,14 +122,14 @@ def _of_reading(said: Said, direction: Tense | None, ears: Ears, clock: Clock) -
         return None
     today = scene.day(scene.today).window
     facing = [
-        each
-        for each in outcome.candidates
-        if not (direction == "past" and each.start and each.start >= today[1])
-        if not (direction == "future" and each.end and each.end <= today[0])
+        candidate
+        for candidate in outcome.candidates
+        if not (direction == "past" and candidate.start and candidate.start >= today[1])
+        if not (direction == "future" and candidate.end and candidate.end <= today[0])
     ]
     found = facing or outcome.candidates
-    start, end = _around([_widened(reading.parts, each, scene) for each in found])
-    return _Window((reading.start, reading.end), start, end, any(each.approximate for each in found))
+    start, end = _around([_widened(reading.parts, candidate, scene) for candidate in found])
+    return _Window((reading.start, reading.end), start, end, any(candidate.approximate for candidate in found))
 
 
 def _widened(part: p.Part, candidate: Candidate, scene: Scene) -> tuple[datetime | None, datetime | None]:

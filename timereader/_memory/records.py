@@ -48,7 +48,7 @@ def own_time(memory: Memory) -> Timestamp | None:
     """The time that the memory's words count from. Sources of different days leave "yesterday" open."""
     if len(memory.times) < 2:
         return memory.times[0] if memory.times else None
-    if len({day_of(each, memory.zone or "UTC") for each in memory.times}) > 1:
+    if len({day_of(timestamp, memory.zone or "UTC") for timestamp in memory.times}) > 1:
         return None
     latest = max(memory.times)
     return latest if len(set(memory.times)) == 1 else Timestamp(latest.instant, has_time_of_day=False)

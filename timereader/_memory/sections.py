@@ -68,7 +68,7 @@ class _Outline:
             is_lost = self.headings.pop()[2] or is_lost
         if self.running and (is_dated or level <= self.running[0]):
             self.running, is_lost = None, True
-        is_enclosed = any(each[2] for each in self.headings)
+        is_enclosed = any(heading[2] for heading in self.headings)
         inherited = None if is_lost and not is_enclosed else self.headings[-1][1] if self.headings else self.outer
         self.headings.append((level, anchor if is_dated else inherited, is_dated or (is_lost and not is_enclosed)))
 
@@ -76,7 +76,7 @@ class _Outline:
 def sections(memory: Unannotated, said_at: Anchor, ears: Ears) -> list[Section]:
     """They cover the text, in order."""
     lines = list(_lines(memory, ears))
-    order = order_shown([each.dateline for each in lines if each.dateline], ears, said_at.clock)
+    order = order_shown([line.dateline for line in lines if line.dateline], ears, said_at.clock)
     found: list[Section] = []
     for section in _Walk(memory.text, lines, said_at, replace(ears, date_order=order)).sections():
         is_more = found and (found[-1].anchor, found[-1].is_title) == (section.anchor, section.is_title)
@@ -123,13 +123,13 @@ class _Walk:
         held: list[Section] = []
         for index, line in enumerate(self._lines):
             if line.text and line.depth < max(self._outlines):
-                self._outlines = {depth: each for depth, each in self._outlines.items() if depth <= line.depth}
+                self._outlines = {depth: outline for depth, outline in self._outlines.items() if depth <= line.depth}
             own = list(self._of_line(index, line, self._outlines.setdefault(line.depth, _Outline(None))))
             label = label_of(line.text, self._ears) if len(self._lines) > 1 else None
             if label == "headers":
                 held += own  # a subject above its mail's date is of that date
                 continue
-            yield from (each._replace(anchor=own[0].anchor) if label else each for each in held)
+            yield from (section._replace(anchor=own[0].anchor) if label else section for section in held)
             yield from own
             held = []
         yield from held
@@ -160,7 +160,7 @@ class _Walk:
         yield Section(reached, line.end, anchor if kind == "attribution" else outline.anchor, is_title)
 
     def _depth_below(self, index: int) -> int:
-        return next((each.depth for each in self._lines[index + 1 : index + 4] if each.text), 0)
+        return next((below.depth for below in self._lines[index + 1 : index + 4] if below.text), 0)
 
     def _dated(self, index: int, line: _Line) -> tuple[str | None, Anchor | None]:
         """How the line dates what follows, if it does. A day still to come is a plan's, not the day of writing."""
@@ -174,7 +174,7 @@ class _Walk:
                 self._previous = date(int(year[0]), 7, 1)
             is_set_off = line.level or found.kind != "title" or found.part or _YEAR.search(line.text)
             return found.kind if is_set_off else None, None
-        around = (label_of(each.text, self._ears) for each in self._lines[max(index - 1, 0) : index + 2])
+        around = (label_of(neighbour.text, self._ears) for neighbour in self._lines[max(index - 1, 0) : index + 2])
         is_sure = found.kind == "attribution" or found.exact or (found.kind == "title" and line.level)
         is_sure = is_sure or (found.kind == "header" and "headers" in around)
         if anchor.day > self._said_at.day + timedelta(days=found.kind == "message") and not is_sure:

@@ -19,7 +19,7 @@ def styles(kind: Kind, locales: tuple[Locale, ...]) -> list[dict[int, str]]:
             found.append({n + (kind == "days"): str(name).rstrip(".") for n, name in names["format"][width].items()})
         # Portuguese drops the "-feira".
         found.insert(-1, {n: name.partition("-")[0] for n, name in found[-2].items()})
-    return [each for each in found if not each[1][0].isdigit()]
+    return [style for style in found if not style[1][0].isdigit()]
 
 
 def name_pattern(name: str) -> str:
@@ -36,7 +36,9 @@ def weekday_named(text: str, locales: tuple[Locale, ...]) -> int | None:
 
 def is_full_name(word: str, locales: tuple[Locale, ...]) -> bool:
     return any(
-        word.casefold() == name.casefold() for each in locales for name in cldr(each).days["format"]["wide"].values()
+        word.casefold() == name.casefold()
+        for locale in locales
+        for name in cldr(locale).days["format"]["wide"].values()
     )
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 from timereader import parts as p
 from timereader._core import tree, zones
 from timereader._core.turn import Clock
 from timereader._ledger.ears import Ears
-from timereader._ledger.entries import Entry, Ledger, Ran
+from timereader._ledger.entries import Dropped, Entry, Ledger, Ran
 from timereader._proof.points import TimePoint
 from timereader._resolve.candidate import DAY, Candidate, Unresolvable
 from timereader._resolve.resolver import candidates
@@ -33,18 +33,23 @@ class ReplyContext:
     clock: Clock
     asked: Clock | None = None
     is_dated: bool = True
+    was_asked_the_time: bool = False
 
     @property
     def today(self) -> date:
         return self.clock.now.date()
 
+    @property
+    def moments(self) -> list[datetime]:
+        """What the model may take for now: when it replies, and when the message was sent if that was just before."""
+        now = self.clock.now
+        return [now, self.asked.now] if self.asked and abs(now - self.asked.now) <= _JUST_BEFORE else [now]
+
     def todays(self, other_zones: Iterable[str] = ()) -> set[date]:
         """The days that "today" may be: a model that answers just after midnight counts from the message."""
-        now = self.clock.now
-        moments = [now, *([self.asked.now] if self.asked and abs(now - self.asked.now) <= _JUST_BEFORE else [])]
         named = [zones.load_zone(name) for name in (self.clock.zone, *other_zones) if name]
         places = named if self.clock.zone else [*named, *map(zones.fixed, _WORLD)]
-        return {moment.astimezone(zone).date() for moment in moments for zone in places}
+        return {moment.astimezone(zone).date() for moment in self.moments for zone in places}
 
     def resolved(self, part: p.Part, today: date | None = None) -> list[Candidate]:
         """Every time that the part allows: no policy may turn a right reply into a wrong one."""
@@ -69,31 +74,49 @@ class ReplyContext:
         slack = _SLACK[part.unit] if isinstance(part, p.Rel) else _SHIFT_SLACK[part.by.unit]
         if isinstance(part, p.Shift) and (is_exact or tree.holds(part, p.Rel)):
             slack = 0
-        windows = [each.window for each in self.resolved(part, today)]
+        windows = [candidate.window for candidate in self.resolved(part, today)]
         edges = [(start.date(), max((end - timedelta(hours=2)).date(), start.date())) for start, end in windows]
         return (first + n * DAY for first, last in edges for n in range(-slack, (last - first).days + slack + 1))
 
     def clocks_meant(self, point: TimePoint) -> set[time]:
         found = self.resolved(tree.within(p.Date(2001, 1, 15), *point.times)) if point.clock else []
-        return {each.start.time().replace(second=0) for each in found if each.start}
+        return {candidate.start.time().replace(second=0) for candidate in found if candidate.start}
 
     @cached_property
     def ran(self) -> list[Ran]:
-        return [each for each in self.ledger.ran if each.turn == self.ledger.turn]
+        return [sent for sent in self.ledger.ran if sent.turn == self.ledger.turn]
 
     @cached_property
     def heard(self) -> list[Entry]:
         """The assistant's own earlier words are no evidence: the reply may be among them."""
         return [
-            each
-            for each in self.ledger.entries
-            if each.speaker != "assistant" and each.purpose != "birth" and each.clarity not in ("undated", "yearless")
+            entry
+            for entry in self.ledger.entries
+            if entry.speaker != "assistant"
+            and entry.purpose != "birth"
+            and entry.clarity not in ("undated", "yearless")
         ]
+
+    @cached_property
+    def returned(self) -> list[Entry]:
+        """What tools have returned since the person's latest message."""
+        return [entry for entry in self.heard if entry.speaker == "tool" and entry.turn == self.ledger.turn]
+
+    @cached_property
+    def evidence(self) -> list[Entry]:
+        """All that may explain a time in the reply. The assistant's words of this turn may be the reply itself."""
+        turn = self.ledger.turn
+        return [entry for entry in self.ledger.entries if entry.speaker != "assistant" or entry.turn < turn]
+
+    @property
+    def is_all_heard(self) -> bool:
+        """False once the ledger has had to let times go, since any of them might explain the reply."""
+        return self.ledger.dropped == Dropped()
 
     @cached_property
     def periods(self) -> list[tuple[date, date]]:
         """The first and last days of what was spoken of. Of a time still open, only readings that lie ahead count."""
-        found = [(each.day, each.day) for each in self.ran if each.day]
+        found = [(sent.day, sent.day) for sent in self.ran if sent.day]
         for entry in self.heard:
             for shape in entry.shapes if "day" in entry.facets else ():
                 first, last = shape.first_day or shape.last_day, shape.last_day or shape.first_day
@@ -104,7 +127,9 @@ class ReplyContext:
     @cached_property
     def days(self) -> set[date]:
         """The single days that a call took, or else that stand in this chat."""
-        standing = (each for each in self.heard if "day" in each.live_facets and each.purpose not in ("old", "record"))
-        shapes = [shape for each in standing for shape in each.shapes]
+        standing = (
+            entry for entry in self.heard if "day" in entry.live_facets and entry.purpose not in ("old", "record")
+        )
+        shapes = [shape for entry in standing for shape in entry.shapes]
         said = {shape.first_day for shape in shapes if shape.first_day and shape.first_day == shape.last_day}
-        return {each.day for each in self.ran if each.day and each.offset is None} or said
+        return {sent.day for sent in self.ran if sent.day and sent.offset is None} or said

@@ -30,7 +30,7 @@ class DayChecks:
 
     def _judged(self, named: NamedDay) -> Finding | None:
         point, reply = named.point, self._reply
-        if point.dates and not any(self._exists(each, point) for each in point.dates):
+        if point.dates and not any(self._exists(said, point) for said in point.dates):
             return finding("no_such_date", reply.text, point.span, "is a date that does not exist")
         if not point.dates and not (point.weekday and point.relative):
             return None
@@ -68,8 +68,8 @@ class DayChecks:
         reply = self._reply
         starts = self._context.todays(reply.ears.places(reply.prose[slice(*reply.sentence(point.span))]))
         if isinstance(point.relative[-1], p.Shift):
-            for each in reply.within((point.start - _LOOK_BACK, point.start))[-4:]:
-                starts.update(self._years.days_for(each) or self._context.days_meant(each, {self._context.today}))
+            for earlier in reply.within((point.start - _LOOK_BACK, point.start))[-4:]:
+                starts.update(self._years.days_for(earlier) or self._context.days_meant(earlier, {self._context.today}))
         return starts
 
     def _of_weekday(self, named: NamedDay, days: list[date], is_sure: bool = False) -> Finding | None:
@@ -78,10 +78,10 @@ class DayChecks:
         if not days or any(day.isoweekday() == point.weekday for day in days + evenings):
             return None
         known = self._context.days
-        day = next((each for each in days if each in known), days[0])
+        day = next((option for option in days if option in known), days[0])
         nearest = day + (((point.weekday or 0) - day.isoweekday() + 3) % 7 - 3) * DAY
         # Either the weekday or the date is wrong, and only the chat can tell which.
-        right = [each for each in (day, nearest) if each in known]
+        right = [option for option in (day, nearest) if option in known]
         if is_sure or (named.subject and named.subject.dates and len(days) == 1):
             right = [day]
         fault = (

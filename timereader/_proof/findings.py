@@ -6,7 +6,16 @@ from typing import Literal
 from timereader._core.turn import Record
 from timereader._gate.wording import quoted
 
-Code = Literal["wrong_weekday", "wrong_relative", "no_such_date", "zones_disagree", "differs_from_call"]
+Code = Literal[
+    "wrong_weekday",
+    "wrong_relative",
+    "no_such_date",
+    "zones_disagree",
+    "differs_from_call",
+    "differs_from_request",
+    "wrong_current_time",
+    "utc_read_as_local",
+]
 _OPENED_BY = {")": "(", "）": "（"}
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 

@@ -45,11 +45,11 @@ def named_days(reply: Reply) -> Iterator[NamedDay]:
 def _days_in(reply: Reply, cell: Span) -> list[TimePoint]:
     """A range of hours on one day names it once."""
     days: list[TimePoint] = []
-    for each in reply.within(cell):
-        if days and days[-1].span == each.span and days[-1].has_day_of(each):
+    for point in reply.within(cell):
+        if days and days[-1].span == point.span and days[-1].has_day_of(point):
             days[-1] = replace(days[-1], in_range=False)
-        elif each.names_a_day:
-            days.append(each)
+        elif point.names_a_day:
+            days.append(point)
     return days
 
 
@@ -61,14 +61,14 @@ def _in_prose(reply: Reply, cell: Span) -> Iterator[NamedDay]:
     for point in days:
         joined = _linked(reply, found[-1].point, point, cell) if found else None
         found[-1:] = [joined] if joined else [*found[-1:], NamedDay(point)]
-    for index, each in enumerate(found):
+    for index, named in enumerate(found):
         following = found[index + 1].point if index + 1 < len(found) else None
-        point = each.point
+        point = named.point
         is_list = (point.relative or point.weekday) and _starts_a_list(reply, point, following)
         if _runs_across_clauses(reply, point) or (is_list and reply.prose.startswith(",", point.end)):
             yield NamedDay(replace(point, weekday=None, relative=()))
         else:
-            yield NamedDay(replace(point, relative=())) if is_list else each
+            yield NamedDay(replace(point, relative=())) if is_list else named
 
 
 def _is_a_heading(reply: Reply, first: TimePoint, last: TimePoint, cell: Span) -> bool:
@@ -166,7 +166,7 @@ def _in_row(reply: Reply, line: Line) -> Iterator[NamedDay]:
         title = line.header[column] if column < len(line.header) else (0, 0)
         if day.dates or not reply.only_says(title, "day_labels", "articles"):
             continue
-        partners = dated if len(dated) == 1 else [each for each in dated[:_WEEK] if abs(each[0] - column) == 1]
+        partners = dated if len(dated) == 1 else [partner for partner in dated[:_WEEK] if abs(partner[0] - column) == 1]
         if len(partners) == 1 and day.completes(partners[0][1]):
             yield NamedDay(day.joined(partners[0][1]))
 

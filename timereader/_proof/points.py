@@ -40,19 +40,19 @@ class TimePoint:
 
     @property
     def clock(self) -> p.Clock | None:
-        return next((each for each in self.times if isinstance(each, p.Clock)), None)
+        return next((part for part in self.times if isinstance(part, p.Clock)), None)
 
     @property
     def runs_past_midnight(self) -> bool:
         """ "Friday night at 1" has Saturday's date."""
-        parts = {each.name for each in self.times if isinstance(each, p.DayPart)}
+        parts = {part.name for part in self.times if isinstance(part, p.DayPart)}
         is_small = self.clock and self.clock.meridiem != "pm" and self.clock.hour % 12 < 6 and self.clock.hour <= 12
         return "midnight" in parts or bool(is_small and any("night" in name for name in parts))
 
     def has_date(self, day: date) -> bool:
         return any(
-            each.day == day.day and each.month in (None, day.month) and each.year in (None, day.year, day.year % 100)
-            for each in self.dates
+            said.day == day.day and said.month in (None, day.month) and said.year in (None, day.year, day.year % 100)
+            for said in self.dates
         )
 
     def has_day_of(self, other: "TimePoint") -> bool:
@@ -82,14 +82,14 @@ def points_in(part: p.Part, base: TimePoint, beside: tuple[p.Part, ...] = ()) ->
             yield from points_in(part.part, replace(base, zone=part.zone), beside)
         case p.Approx():
             yield from (
-                replace(each, relative=()) for each in points_in(part.part, replace(base, is_plain=False), beside)
+                replace(point, relative=()) for point in points_in(part.part, replace(base, is_plain=False), beside)
             )
         case p.OneOf():
             # Only what every reading says has surely been said.
-            first, *others = sorted((list(points_in(each, base, beside)) for each in part.parts), key=len)
-            yield from (each for each in first if all(any(map(each.is_like, other)) for other in others))
+            first, *others = sorted((list(points_in(option, base, beside)) for option in part.parts), key=len)
+            yield from (point for point in first if all(any(map(point.is_like, other)) for other in others))
         case p.Portion(of=whole) | p.Enclosing(of=whole):
-            yield from (replace(each, relative=()) for each in points_in(whole, replace(base, is_plain=False)))
+            yield from (replace(point, relative=()) for point in points_in(whole, replace(base, is_plain=False)))
         case p.Bound(anchor=anchor):
             yield from points_in(anchor, replace(base, is_plain=False), beside if tree.is_time_of_day(anchor) else ())
         case p.Stretch(anchor=anchor):
@@ -98,16 +98,16 @@ def points_in(part: p.Part, base: TimePoint, beside: tuple[p.Part, ...] = ()) ->
             yield from points_in(anchor, replace(base, is_plain=False))
         case p.Range(start=start, end=end):
             yield from _ends(start, end, replace(base, in_range=True), beside)
-        case _ if wide := next((each for each in pieces if isinstance(each, p.Range | p.Bound | p.Stretch)), None):
-            yield from points_in(wide, base, beside + tuple(each for each in pieces if each is not wide))
+        case _ if wide := next((piece for piece in pieces if isinstance(piece, p.Range | p.Bound | p.Stretch)), None):
+            yield from points_in(wide, base, beside + tuple(piece for piece in pieces if piece is not wide))
         case _:
             yield _point((*pieces, *beside), base)
 
 
 def _ends(start: p.Part, end: p.Part, base: TimePoint, beside: tuple[p.Part, ...]) -> Iterator[TimePoint]:
     if not (tree.is_time_of_day(start) and tree.is_time_of_day(end)):
-        beside = tuple(each for each in beside if isinstance(each, p.Date) and not each.day)
-    elif any(isinstance(each, p.Date) and not each.day for each in beside):
+        beside = tuple(piece for piece in beside if isinstance(piece, p.Date) and not piece.day)
+    elif any(isinstance(piece, p.Date) and not piece.day for piece in beside):
         return  # hours of a month: "July 10–12" was misread
     firsts, lasts = list(points_in(start, base, beside)), list(points_in(end, replace(base, is_end=True), beside))
     if len(firsts) == len(lasts) == 1:
@@ -139,14 +139,14 @@ def _counts_from_today(part: p.Part) -> bool:
 
 
 def _point(pieces: tuple[p.Part, ...], base: TimePoint) -> TimePoint:
-    relative = tuple(each for each in pieces if _counts_from_today(each))
-    named = (each.part if isinstance(each, p.Step) and each in relative else each for each in pieces)
-    weekdays = {each.day for each in named if isinstance(each, p.Weekday)}
-    times = tuple(each for each in pieces if isinstance(each, p.Clock | p.DayPart))
-    if any(isinstance(each, p.Every) for each in pieces):
+    relative = tuple(piece for piece in pieces if _counts_from_today(piece))
+    named = (piece.part if isinstance(piece, p.Step) and piece in relative else piece for piece in pieces)
+    weekdays = {piece.day for piece in named if isinstance(piece, p.Weekday)}
+    times = tuple(piece for piece in pieces if isinstance(piece, p.Clock | p.DayPart))
+    if any(isinstance(piece, p.Every) for piece in pieces):
         return replace(base, times=times, is_plain=False)
-    others = (each for each in pieces if each not in relative and each not in times)
-    is_known = all(isinstance(each, p.Weekday | p.Date | p.NumericDate) for each in others)
+    others = (piece for piece in pieces if piece not in relative and piece not in times)
+    is_known = all(isinstance(piece, p.Weekday | p.Date | p.NumericDate) for piece in others)
     return replace(
         base, weekday=weekdays.pop() if len(weekdays) == 1 else None, dates=_dates(pieces), times=times,
         relative=relative if is_known else (), is_plain=base.is_plain and is_known,
@@ -154,10 +154,12 @@ def _point(pieces: tuple[p.Part, ...], base: TimePoint) -> TimePoint:
 
 
 def _dates(pieces: tuple[p.Part, ...]) -> tuple[p.Date, ...]:
-    said = [each for each in pieces if isinstance(each, p.Date)]
-    year, month = (next(filter(None, (getattr(each, name) for each in said)), None) for name in ("year", "month"))
-    days = {each.day for each in said if each.day}
-    numeric = [each.numbers for each in pieces if isinstance(each, p.NumericDate)]
+    said = [piece for piece in pieces if isinstance(piece, p.Date)]
+    year, month = (
+        next(filter(None, (getattr(date_part, name) for date_part in said)), None) for name in ("year", "month")
+    )
+    days = {date_part.day for date_part in said if date_part.day}
+    numeric = [piece.numbers for piece in pieces if isinstance(piece, p.NumericDate)]
     if len(days) + len(numeric) != 1:
         return ()
     if days:
@@ -166,4 +168,4 @@ def _dates(pieces: tuple[p.Part, ...]) -> tuple[p.Date, ...]:
     numbers = numeric[0]
     orders = [(numbers[2] if len(numbers) > 2 else year, numbers[m], numbers[d]) for m, d in _MONTH_AND_DAY]
     orders += [(numbers[0], numbers[1], numbers[2])] if len(numbers) > 2 else []
-    return tuple(dict.fromkeys(p.Date(*each) for each in orders if 1 <= each[1] <= 12 and 1 <= each[2] <= 31))
+    return tuple(dict.fromkeys(p.Date(*order) for order in orders if 1 <= order[1] <= 12 and 1 <= order[2] <= 31))

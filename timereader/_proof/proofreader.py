@@ -1,10 +1,15 @@
 """From a reply and what the chat has heard to the reply's slips."""
 
-from timereader._proof.confirmations import Confirmations
+from timereader._proof.call_slips import CallChecks
 from timereader._proof.context import ReplyContext
+from timereader._proof.current_time_slips import current_time_slips
 from timereader._proof.day_slips import DayChecks
 from timereader._proof.findings import Finding
+from timereader._proof.known_day_slips import KnownDayChecks
+from timereader._proof.known_times import Comparer
 from timereader._proof.reply import Reply
+from timereader._proof.request_slips import request_slips
+from timereader._proof.utc_slips import utc_slips
 from timereader._proof.years import Years
 from timereader._proof.zone_slips import ZoneChecks
 
@@ -14,13 +19,22 @@ def findings_in(text: str, context: ReplyContext) -> list[Finding]:
     reply = Reply.read(text, context.ears)
     if not reply.readings:
         return []
-    years = Years(reply, context)
-    checks = (DayChecks(reply, context, years), ZoneChecks(reply, context, years), Confirmations(reply, context))
-    found = sorted((each for check in checks for each in check.findings()), key=lambda each: each.span[0])
-    kept: list[Finding] = []
-    for each in found:
-        if not kept or kept[-1].span[1] <= each.span[0]:
-            kept.append(each)
-        elif each.code == "differs_from_call":
-            kept[-1] = each  # the call tells which half of a contradiction is wrong
-    return kept
+    years, comparer = Years(reply, context), Comparer(reply, context)
+    # Where two checks find fault with the same words, the first has the better evidence.
+    checks = (
+        CallChecks(reply, context, comparer).findings(),
+        DayChecks(reply, context, years).findings(),
+        ZoneChecks(reply, context, years, comparer).findings(),
+        current_time_slips(reply, context, comparer),
+        utc_slips(reply, context, comparer),
+        KnownDayChecks(reply, context, comparer).findings(),
+        request_slips(reply, context, comparer),
+    )
+    ranked = [(rank, slip) for rank, slips in enumerate(checks) for slip in slips]
+    kept: list[tuple[int, Finding]] = []
+    for rank, slip in sorted(ranked, key=lambda pair: pair[1].span[0]):
+        if not kept or kept[-1][1].span[1] <= slip.span[0]:
+            kept.append((rank, slip))
+        elif rank < kept[-1][0]:
+            kept[-1] = rank, slip
+    return [slip for _, slip in kept]

@@ -56,15 +56,15 @@ class Reply:
         self.phrases = Prose(self.prose, "replies", self.locales)
         self.lines = [line for line in lines_of(self.prose) if line.cells]
         self._shown = _for_the_reader(self.phrases, self.locales)
-        self.readings = [each for line in self.lines for cell in line.cells for each in self._in_cell(line, cell)]
+        self.readings = [reading for line in self.lines for cell in line.cells for reading in self._in_cell(line, cell)]
 
     @classmethod
     def read(cls, text: str, ears: Ears) -> "Reply":
         """Models answer in English now and then. A language with no grammar is not read well enough to find fault."""
         own = with_a_grammar(ears.locales)
-        choices = [own] if any(each.language == "en" for each in own) else [own, _ENGLISH]
-        replies = (cls(text, replace(ears, locales=each)) for each in choices if each)
-        return max(replies, key=lambda reply: sum(len(each.quote) for each in reply.readings))
+        choices = [own] if any(locale.language == "en" for locale in own) else [own, _ENGLISH]
+        replies = (cls(text, replace(ears, locales=locales)) for locales in choices if locales)
+        return max(replies, key=lambda reply: sum(len(reading.quote) for reading in reply.readings))
 
     def _in_cell(self, line: Line, cell: Span) -> Iterator[Reading]:
         text = self._shown[slice(*cell)]
@@ -75,21 +75,21 @@ class Reply:
 
     def _readings(self, start: int, end: int, may_split: bool = True) -> Iterator[Reading]:
         """What was understood of each mention. Words left over beside it do not make a contradiction in it right."""
-        for each in self.ears.read(self._shown[start:end]):
-            reading, part = replace(each, start=start + each.start), each.parts
+        for as_read in self.ears.read(self._shown[start:end]):
+            reading, part = replace(as_read, start=start + as_read.start), as_read.parts
             if not isinstance(part, p.Unclear):
                 yield reading
             elif part.reason == "too_many" and end - start > _SHORTEST_PIECE:
                 middle = self._break_near((start + end) // 2, (end - start) // 4)
                 yield from (*self._readings(start, middle), *self._readings(middle, end))
             elif part.part:
-                quote = part.read if part.read and part.read in each.quote else each.quote
-                yield replace(reading, quote=quote, start=reading.start + each.quote.index(quote), parts=part.part)
-            elif may_split and part.read and part.read in each.quote:
-                first = reading.start + each.quote.index(part.read)
+                quote = part.read if part.read and part.read in as_read.quote else as_read.quote
+                yield replace(reading, quote=quote, start=reading.start + as_read.quote.index(quote), parts=part.part)
+            elif may_split and part.read and part.read in as_read.quote:
+                first = reading.start + as_read.quote.index(part.read)
                 cuts = (reading.start, first, first + len(part.read), reading.end)
                 for piece in pairwise(cuts):
-                    yield from (replace(inner, tense=each.tense) for inner in self._readings(*piece, False))
+                    yield from (replace(inner, tense=as_read.tense) for inner in self._readings(*piece, False))
 
     def _break_near(self, middle: int, reach: int) -> int:
         places = (self._shown.rfind(mark, middle - reach, middle) for mark in ("。", "; ", ". ", ", ", " "))
@@ -98,33 +98,35 @@ class Reply:
     @cached_property
     def points(self) -> list[TimePoint]:
         found: list[TimePoint] = []
-        for each in self.readings:
-            hours = [{int(number) for number in pair} for pair in _HOURS.findall(each.quote)]
-            for point in points_in(each.parts, TimePoint(each.start, each.end, tense=each.tense)):
+        for reading in self.readings:
+            hours = [{int(number) for number in pair} for pair in _HOURS.findall(reading.quote)]
+            for point in points_in(reading.parts, TimePoint(reading.start, reading.end, tense=reading.tense)):
                 is_hours = any(said.year is None and {said.month, said.day} in hours for said in point.dates)
                 found.append(replace(point, dates=()) if is_hours else point)
         return found
 
     @cached_property
     def cued(self) -> Cued:
-        return Cued(self.prose, self.locales, [(each.start, each.end) for each in self.readings])
+        return Cued(self.prose, self.locales, [(reading.start, reading.end) for reading in self.readings])
 
     def within(self, span: Span) -> list[TimePoint]:
-        first, stop = (bisect_left(self.points, edge, key=lambda each: each.start) for edge in span)
+        first, stop = (bisect_left(self.points, edge, key=lambda reading: reading.start) for edge in span)
         return self.points[first:stop]
 
     def dated_in(self, span: Span) -> list[Reading]:
-        first, stop = (bisect_left(self._dated, edge, key=lambda each: each.start) for edge in span)
+        first, stop = (bisect_left(self._dated, edge, key=lambda reading: reading.start) for edge in span)
         return self._dated[first:stop]
 
     @cached_property
     def _dated(self) -> list[Reading]:
         return [
-            each for each in self.readings if tree.holds(each.parts, (p.Date, p.NumericDate, p.Rel, p.Named, p.Step))
+            reading
+            for reading in self.readings
+            if tree.holds(reading.parts, (p.Date, p.NumericDate, p.Rel, p.Named, p.Step))
         ]
 
     def is_inside_a_time(self, offset: int) -> bool:
-        index = bisect_right(self.readings, offset, key=lambda each: each.start)
+        index = bisect_right(self.readings, offset, key=lambda point: point.start)
         return index > 0 and offset < self.readings[index - 1].end
 
     def line_of(self, offset: int) -> Line:
@@ -165,7 +167,7 @@ class Reply:
 
     @cached_property
     def _quotations(self) -> list[Span]:
-        return sorted([*quotations(self.prose), *(each.span() for each in _INLINE_CODE.finditer(self.text))])
+        return sorted([*quotations(self.prose), *(code.span() for code in _INLINE_CODE.finditer(self.text))])
 
     def quotation_around(self, span: Span) -> Span | None:
         return span_around(self._quotations, *span)

@@ -78,7 +78,7 @@ class Years:
 
     def _runs_into_a_new_year(self, said: p.Date, point: TimePoint) -> bool:
         starts = self._reply.within((point.start, point.end))[:1] if point.is_end else []
-        return any((first.month or 0) > (said.month or 12) for each in starts for first in each.dates)
+        return any((first.month or 0) > (said.month or 12) for start in starts for first in start.dates)
 
     def _heard(self, said: p.Date) -> list[date]:
         reach = defaults()["likely_date_days"][1] * DAY
@@ -96,19 +96,19 @@ class Years:
         months |= {(year, month) for month in self._months for year in self.near(point)}
         last_month, next_month = today.replace(day=1) - DAY, today.replace(day=28) + 4 * DAY
         around = [today, *([last_month] * (is_past or point.tense == "past")), *([next_month] * (not is_past))]
-        months |= {(each.year, each.month) for each in around}
+        months |= {(day.year, day.month) for day in around}
         return [day for year, month in months for day in on(year, month, number)]
 
     @cached_property
     def _months(self) -> set[int]:
-        nodes = (node for each in self._reply.readings for node in tree.walk(each.parts))
+        nodes = (node for reading in self._reply.readings for node in tree.walk(reading.parts))
         said = {node.month for node in nodes if isinstance(node, p.Date)}
-        return set(filter(None, said | {day.month for each in self._reply.points for day in each.dates}))
+        return set(filter(None, said | {day.month for point in self._reply.points for day in point.dates}))
 
     def _named(self, span: Span) -> list[int]:
         """The years that its sentence names, else the last one that the reply named before it."""
         start, end = self._reply.sentence(span)
-        first, stop = (bisect_left(self._years, edge, key=lambda each: each[0]) for edge in (start, end))
+        first, stop = (bisect_left(self._years, edge, key=lambda named_year: named_year[0]) for edge in (start, end))
         named = self._years[first:stop][:_MOST_IN_A_SENTENCE] or self._years[max(first - 1, 0) : first]
         return [year for _, year in named]
 

@@ -53,15 +53,15 @@ def zone_groups(reply: Reply, home: str | None) -> Iterator[list[ZonedTime]]:
 
 def _without_repeats(group: list[ZonedTime]) -> Iterator[list[ZonedTime]]:
     """A zone that comes twice shows a list of different times."""
-    if 1 < len(group) == len({each.zone for each in group}) <= _LARGEST_GROUP:
+    if 1 < len(group) == len({zoned.zone for zoned in group}) <= _LARGEST_GROUP:
         yield group
 
 
 def _times(reply: Reply, cell: Span, home: str | None) -> list[ZonedTime]:
     found = []
-    for (start, end), group in groupby(reply.within(cell), key=lambda each: each.span):
+    for (start, end), group in groupby(reply.within(cell), key=lambda point: point.span):
         edges = tuple(group)
-        if all(each.clock for each in edges) and len({each.zone for each in edges}) == 1:
+        if all(edge.clock for edge in edges) and len({edge.zone for edge in edges}) == 1:
             near = reply.phrases.spans(
                 "own_time", (max(start - _LONGEST_LABEL, cell[0]), min(end + _LONGEST_LABEL, cell[1]))
             )
@@ -79,7 +79,7 @@ def _in_prose(reply: Reply, cell: Span, home: str | None) -> Iterator[list[Zoned
         link = links[index]
         # In "9am PT (noon ET), or 5pm BST (9am PT)" the weakest link parts two moments.
         is_parting = link is None or any(other and other > link for other in links[max(index - 1, 0) : index + 2])
-        if is_parting or len(group) == _LARGEST_GROUP or any(each.zone == zoned.zone for each in group):
+        if is_parting or len(group) == _LARGEST_GROUP or any(member.zone == zoned.zone for member in group):
             yield from _without_repeats(group)
             group = []
         group.append(zoned._replace(link=link or Link.BESIDE))
@@ -116,10 +116,10 @@ def _in_row(reply: Reply, line: Line, home: str | None) -> list[ZonedTime]:
             found.append(
                 ZonedTime(times[0].edges, zone, Link.EQUATED if is_bare and not times[0].zone else Link.BESIDE)
             )
-    days = [each for each in reply.within((line.start, line.end)) if each.dates and not each.clock] if found else []
+    days = [point for point in reply.within((line.start, line.end)) if point.dates and not point.clock] if found else []
     if len(days) == 1:
-        found[0] = found[0]._replace(edges=tuple(replace(each, dates=days[0].dates) for each in found[0].edges))
-    return [each._replace(link=min(each.link, found[0].link)) for each in found]
+        found[0] = found[0]._replace(edges=tuple(replace(edge, dates=days[0].dates) for edge in found[0].edges))
+    return [zoned._replace(link=min(zoned.link, found[0].link)) for zoned in found]
 
 
 def _as_item(reply: Reply, line: Line, home: str | None) -> ZonedTime | None:
@@ -128,7 +128,7 @@ def _as_item(reply: Reply, line: Line, home: str | None) -> ZonedTime | None:
     if len(times) != 1:
         return None
     start, end = times[0].span
-    sides = [each for each in ((line.cells[0][0], start), (end, line.end)) if not reply.only_says(each, "own_time")]
+    sides = [side for side in ((line.cells[0][0], start), (end, line.end)) if not reply.only_says(side, "own_time")]
     if len(sides) > 1:
         return None
     labelled = _zone_of(reply, sides[0], home) if sides else None

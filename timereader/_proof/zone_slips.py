@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
-from functools import cached_property
 from itertools import combinations
 
 from timereader import parts as p
@@ -10,6 +9,7 @@ from timereader._core import tree, zones
 from timereader._gate.wording import quoted
 from timereader._proof.context import ReplyContext
 from timereader._proof.findings import Finding, finding
+from timereader._proof.known_times import Comparer
 from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
 from timereader._proof.respelling import with_clock
@@ -27,25 +27,22 @@ _LOOK_BACK = 2000
 
 
 class ZoneChecks:
-    def __init__(self, reply: Reply, context: ReplyContext, years: Years) -> None:
-        self._reply, self._context, self._years = reply, context, years
+    def __init__(self, reply: Reply, context: ReplyContext, years: Years, comparer: Comparer) -> None:
+        self._reply, self._context, self._years, self._comparer = reply, context, years, comparer
         self._known: dict[tuple[p.Part, str], list[datetime]] = {}
 
     def findings(self) -> Iterator[Finding]:
         for group in zone_groups(self._reply, self._context.clock.zone):
-            group = [each if each.zone else each._replace(zone=self._home(group)) for each in group]
-            found = self._judged(group) if all(each.zone for each in group) else None
+            group = [zoned if zoned.zone else zoned._replace(zone=self._home(group)) for zoned in group]
+            found = self._judged(group) if all(zoned.zone for zoned in group) else None
             if found and not self._reply.is_disowned(found.span):
                 yield found
 
     def _home(self, group: list[ZonedTime]) -> str | None:
         """A time with no zone is the person's, unless the chat is about some other place."""
-        said = {name for each in group for name in zones.zones_meant(each.zone or "")}
-        return None if self._places - said - {"UTC", self._context.clock.zone} else self._context.clock.zone
-
-    @cached_property
-    def _places(self) -> set[str]:
-        return {*self._context.ledger.places, *self._reply.ears.places(self._reply.prose)}
+        said = {name for zoned in group for name in zones.zones_meant(zoned.zone or "")}
+        home = self._context.clock.zone
+        return None if set(self._comparer.places) - said - {"UTC", home} else home
 
     def _judged(self, group: list[ZonedTime]) -> Finding | None:
         days = self._days(group)
@@ -59,7 +56,7 @@ class ZoneChecks:
         if (miss := misses[first, last]) is None:
             return None
         off, apart = miss
-        link = min(each.link for each in group[first + 1 : last + 1])
+        link = min(zoned.link for zoned in group[first + 1 : last + 1])
         if off > _NEAR_MISS.get(link, off) or (link == Link.BESIDE and not agreeing and apart < _FAR_APART):
             return None
         is_sure = bool(agreeing)
@@ -84,19 +81,26 @@ class ZoneChecks:
 
     def _named_in(self, span: Span, near: int) -> list[date]:
         dated = [
-            each for each in self._reply.dated_in(span) if self._context.is_dated or tree.cycle(each.parts) is None
+            reading
+            for reading in self._reply.dated_in(span)
+            if self._context.is_dated or tree.cycle(reading.parts) is None
         ]
-        nearest = sorted(dated, key=lambda each: abs(each.start - near))[: _MOST_DAYS // 2]
+        nearest = sorted(dated, key=lambda reading: abs(reading.start - near))[: _MOST_DAYS // 2]
         days = [
             day
-            for each in nearest
-            for point in self._reply.within((each.start, each.end))
+            for reading in nearest
+            for point in self._reply.within((reading.start, reading.end))
             for day in self._days_of(point)
         ]
         periods = (
-            found for each in nearest if tree.size(each.parts) > 1 for found in self._context.resolved(each.parts)
+            found
+            for reading in nearest
+            if tree.size(reading.parts) > 1
+            for found in self._context.resolved(reading.parts)
         )
-        return list(dict.fromkeys(days + [edge.date() for each in periods for edge in (each.start, each.end) if edge]))
+        return list(
+            dict.fromkeys(days + [edge.date() for period in periods for edge in (period.start, period.end) if edge])
+        )
 
     def _days_of(self, point: TimePoint) -> list[date]:
         if point.dates:
@@ -108,7 +112,9 @@ class ZoneChecks:
     def _instants(self, point: TimePoint, zone: str | None, day: date) -> list[datetime]:
         key = tree.within(p.Date(day.year, day.month, day.day), *point.times), zone or "UTC"
         if key not in self._known:
-            self._known[key] = [each.start for each in self._context.resolved(p.Zoned(*key)) if each.start]
+            self._known[key] = [
+                candidate.start for candidate in self._context.resolved(p.Zoned(*key)) if candidate.start
+            ]
         return self._known[key]
 
     def _miss(self, one: ZonedTime, other: ZonedTime, days: list[date]) -> tuple[timedelta, timedelta] | None:
@@ -131,9 +137,9 @@ class ZoneChecks:
         return max(misses)
 
     def _was_heard(self, zoned: ZonedTime, days: list[date]) -> bool:
-        meant = {each for day in days for each in self._instants(zoned.edges[0], zoned.zone, day)}
-        heard = (value.start for each in self._context.heard if "clock" in each.live_facets for value in each.values)
-        return any(start and (start - each) % DAY == timedelta() for start in heard for each in meant)
+        meant = {instant for day in days for instant in self._instants(zoned.edges[0], zoned.zone, day)}
+        heard = (value.start for entry in self._context.heard if "clock" in entry.live_facets for value in entry.values)
+        return any(start and (start - instant) % DAY == timedelta() for start in heard for instant in meant)
 
     def _finding(self, sound: ZonedTime, odd: ZonedTime, day: date, span: Span, is_sure: bool) -> Finding | None:
         text, point = self._reply.text, odd.edges[0]
@@ -146,7 +152,7 @@ class ZoneChecks:
             f"in the zone of {quoted(text[slice(*odd.span)])}"
         )
         is_sure = is_sure and len(odd.edges) == len(instants) == 1 and not point.names_a_day and point.clock is not None
-        meant = {each.time() for each in there}
+        meant = {instant.time() for instant in there}
         fixed = (
             with_clock(text[slice(*odd.span)], point.clock, meant, right.time()) if is_sure and point.clock else None
         )

@@ -11,7 +11,7 @@ from timereader._core.locale import Locale
 from timereader._text.phrases import PhraseLists
 from timereader._text.spans import Span, blanked
 
-Section = Literal["replies", "memories", "recall"]
+Section = Literal["replies", "memories", "recall", "questions"]
 # Without its accent, a shorter word is often another one: "é" is "is", and "e" is "and".
 _SHORTEST_UNACCENTED = 5
 
@@ -29,6 +29,12 @@ def _lists(section: Section, locales: tuple[Locale, ...]) -> PhraseLists:
                 for form in lists.spelling.typed_as(phrase) if may_lose_accents else [phrase]:
                     lists.add(key, form)
     return lists
+
+
+def first_phrase(section: Section, key: str, locale: Locale) -> str:
+    """As it is spelled in a language that has the file; empty if the key is left out."""
+    listed: str = table("locales", f"{locale.language}/prose.toml").get(section, {}).get(key, "")
+    return listed.partition("|")[0].strip()
 
 
 class Prose:
