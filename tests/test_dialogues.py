@@ -13,8 +13,11 @@ chats below it (`zone=` leaves the zone unknown). In a chat, `\\n` is a line bre
     run TOOL {…}                             the same, tried on a copy
     unchecked TOOL {…}                       it runs untouched, and the decision names an unchecked argument
     refuse TOOL {…}  |  ask TOOL {…}         it is held so, tried on a copy; `refuse!` and `ask!` go on from it
+    slip TOOL {…}                            a sure slip: it is refused, and sent again it is put to the person
+    doubt TOOL {…}                           it is refused, and sent again it runs
+    note TOOL {…}                            it runs, with a note for the model
 
-A tool's schema is in tools.json. One that is not there has none, so its times are found by names and values alone.
+A call may end with `by RULE`, the rule that decides it. A tool's schema is in tools.json. One that is not there has none, so its times are found by names and values alone.
 """
 
 import json
@@ -32,7 +35,9 @@ from timereader.tools import Tool, check
 FOLDER = Path(__file__).parent / "dialogues"
 SCHEMAS = json.loads((FOLDER / "tools.json").read_text(encoding="utf-8"))
 DEFAULTS = {"locale": "en-US", "zone": "America/New_York", "policy": "booking", "now": WEDNESDAY}
-CALL = re.compile(r"(call|run|unchecked|refuse|ask)(!?) (\S+) (\{.*\})")
+CALL = re.compile(r"(call|run|unchecked|note|doubt|slip|refuse|ask)(!?) (\S+) (\{.*\})(?: by (\w+))?")
+# What the gate does with a call, each time that it is sent.
+ACTIONS = {"refuse": ["refuse"], "ask": ["ask"], "doubt": ["refuse", "run"], "slip": ["refuse", "ask"]}
 
 
 def chats():
@@ -49,14 +54,20 @@ def chats():
 
 
 def try_call(chat, line, now):
-    expected, goes_on, name, text = CALL.fullmatch(line).groups()
-    arguments = json.loads(text)
+    expected, goes_on, name, text, rule = CALL.fullmatch(line).groups()
+    arguments, tool = json.loads(text), Tool.from_schema(name, SCHEMAS.get(name, {}))
     own = chat if goes_on or expected == "call" else Conversation.loads(chat.dumps())
-    decision = check(own, Tool.from_schema(name, SCHEMAS.get(name, {})), arguments, now)
-    action = expected if expected in ("refuse", "ask") else "run"
-    assert decision.action == action, f"{line}: {decision.message or decision.unchecked}"
-    if action == "run":
-        assert (decision.arguments, bool(decision.unchecked)) == (arguments, expected == "unchecked"), line
+    actions = ACTIONS.get(expected, ["run"])
+    decisions = [check(own, tool, arguments, now) for _ in actions]
+    first, last = decisions[0], decisions[-1]
+    assert [decision.action for decision in decisions] == actions, f"{line}: {first.message or first.unchecked}"
+    assert rule in (None, first.rule), f"{line}: {first.message}"
+    if last.action == "run":
+        assert last.arguments == arguments, line
+    if first.action == "run":
+        assert (bool(first.unchecked), bool(first.message)) == (expected == "unchecked", expected == "note"), (
+            f"{line}: {first.message}"
+        )
 
 
 def try_words(chat, kind, line, now):
