@@ -34,8 +34,9 @@ def objection_text(raised: Raised) -> str:
 def _said_text(time: Time, zone: str | None) -> str:
     speaker = "The person accepted" if time.status == "accepted" else _SPEAKERS[time.speaker]
     meanings = " or ".join(readable(value, time.says, zone) for value in time.candidates[:2])
-    words = quoted(time.quote) if time.quote else "a time without words"
-    return f"{speaker} {words}" + (f" ({meanings})." if meanings else ".")
+    if not time.quote:
+        return f"The person chose {meanings}." if meanings else "The person asked for another time."
+    return f"{speaker} {quoted(time.quote)}" + (f" ({meanings})." if meanings else ".")
 
 
 def replacement(raised: Raised) -> dict[str, Any] | None:

@@ -28,12 +28,22 @@ def with_bare_numbers(text: str, readings: list[Reading], ledger: Ledger, ears: 
         return []
     if picked(ledger.offers, cued):
         return readings
+    if len(readings) == 1 and _is_only_a_pick(readings[0], ledger, ears):
+        return []
     for number, is_proposed in _lone_numbers(cued, readings, ears):
         if part := _meaning(number[0], is_proposed, readings, ledger, ears):
             follows_up = "suggestion" if isinstance(part, p.Clock) else None
             found = Reading(number[0], number.start(), part, follows_up=follows_up)
             return sorted([*readings, found], key=lambda reading: reading.start)
     return readings
+
+
+def _is_only_a_pick(reading: Reading, ledger: Ledger, ears: Ears) -> bool:
+    """After a list of offers, "the first" is no day of the month."""
+    if reading.quote.isdecimal() or len(ledger.offers) < 2:
+        return False
+    cued = Cued(reading.quote, ears.locales)
+    return not cued.plain_words and bool(picked(ledger.offers, cued))
 
 
 def _is_about_a_number(part: p.Part) -> bool:

@@ -9,7 +9,7 @@ from timereader._ledger import rewording
 from timereader._ledger.entries import Entry, Purpose, Wording
 from timereader._ledger.meaning import as_a_length, facets_of, with_outcome
 from timereader._ledger.message import PersonMessage
-from timereader._ledger.states import Declined
+from timereader._ledger.states import Declined, Stated
 from timereader._read.port import Reading
 from timereader._settle.outcome import Outcome, Said
 
@@ -100,7 +100,8 @@ class Mention:
         said = replace(self.said, reading=replace(self.said.reading, parts=part), day_from=None)
         entry = self._blank(part, purpose)
         if tree.holds(part, p.Earlier) and not isinstance(part, p.Unclear):
-            return replace(entry, clarity="relative", said=said)
+            is_a_move = entry.relation is None and p.ClockOf(p.Earlier()) in tree.walk(part)  # "same time a week later"
+            return replace(entry, clarity="relative", said=said, state=Stated("change") if is_a_move else entry.state)
         outcome = None if message.ears.waits_for_zone(said, clock.zone) else message.ears.outcome(said, clock)
         return with_outcome(entry, said, outcome, message.moment.is_dated)
 

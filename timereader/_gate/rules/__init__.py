@@ -17,6 +17,7 @@ RULES: tuple[Rule, ...] = (
     doubts.other_purpose,
     doubts.not_chosen,
     doubts.other_days_hour,
+    doubts.unlikely_reading,
     doubts.other_record,
     doubts.zone_unsaid,
     doubts.wider_or_narrower,

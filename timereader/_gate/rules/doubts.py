@@ -9,7 +9,7 @@ from timereader._gate.evidence import Evidence
 from timereader._gate.rules.rule import Objection, against, rule
 from timereader._ledger.entries import Entry
 from timereader._ledger.states import Declined
-from timereader._schema.sent import Rule
+from timereader._schema.sent import Point, Rule
 
 # An argument with one of these purposes takes a time said for it before any other.
 _PARTICULAR = ("old", "new", "due", "remind", "birth", "leave", "arrive")
@@ -83,6 +83,9 @@ def other_purpose(evidence: Evidence) -> Objection | None:
     entry, claim = evidence.matches[0].entry, evidence.claim
     if entry.purpose == "aside":
         return against([rival for rival in evidence.unclaimed if rival.quote != entry.quote])
+    if entry.form == "since" and isinstance(claim.sent, Point) and not evidence.call.only_reads:
+        # "Ill since Monday" tells how long, not when to come.
+        return against([rival for rival in evidence.unclaimed if rival.rank >= entry.rank])
     purpose = claim.purpose or (purpose_of(words_of(evidence.call.tool.name)) if entry.purpose else None)
     if purpose in ("leave", "arrive") and claim.facet != "clock":
         return None
@@ -107,14 +110,32 @@ def not_chosen(evidence: Evidence) -> Objection | None:
 
 @rule("doubt", "has the hour of another day")
 def other_days_hour(evidence: Evidence) -> Objection | None:
-    """The hour was said for another day, and this day has an hour of its own."""
+    """The hour was said for another day. This day has an hour of its own, or was only mentioned before."""
     claim = evidence.claim
     if not isinstance(claim, ClockClaim) or not evidence.matches:
         return None
     if not all(claim.is_on_another_day(match.entry) for match in evidence.matches):
         return None
     timed = [entry for entry in evidence.rivals if "day" in entry.live_facets]
-    return against([entry for entry in timed if not claim.is_on_another_day(entry)])
+    if own_hours := [entry for entry in timed if not claim.is_on_another_day(entry)]:
+        return Objection(own_hours)
+    entry = evidence.matches[0].entry
+    days = [other for other in evidence.call.entries if other.is_the_persons and "day" in other.live_facets]
+    of_this_day = [other for other in days if not claim.is_on_another_day(other)]
+    is_only_before = bool(of_this_day) and all(other.turn == entry.turn and other.id < entry.id for other in of_this_day)
+    is_a_pair = entry.speaker == "user" and not entry.wording.is_day_lent and entry.use is None
+    return Objection([entry]) if is_a_pair and is_only_before and claim.side != "end" else None
+
+
+@rule("doubt", "is the less likely reading of the person's words")
+def unlikely_reading(evidence: Evidence) -> Objection | None:
+    """The words can hang together in several ways, as "the 15th" after a date in July, and this is not the first."""
+    if not isinstance(evidence.claim, DayClaim) or not evidence.matches or evidence.call.only_reads:
+        return None
+    entry, _, shape = evidence.matches[0]
+    if "meaning" not in entry.forks or len(evidence.matches) > 1:
+        return None
+    return None if entry.shapes[0].first_day in (None, shape.first_day) else Objection([entry])
 
 
 @rule("doubt", "is another record's time")
