@@ -34,6 +34,7 @@ class Evidence:
 
     `ended` are those that it is exactly but that no longer stand, and `misfits` those said for something else.
     `others` are the standing times that it does not fit, and that no other argument of the call accounts for.
+    `spare` are like those, but seem to have been said for something else.
     """
 
     time: Interpretation
@@ -42,6 +43,7 @@ class Evidence:
     ended: list[Entry] = field(default_factory=list)
     misfits: list[Entry] = field(default_factory=list)
     others: list[tuple[Entry, Weight]] = field(default_factory=list)
+    spare: list[Entry] = field(default_factory=list)
 
     @property
     def call(self) -> Call:
@@ -120,9 +122,12 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
             continue
         if entry.speaker != "user" and facet == "clock" and "meridiem" in entry.forks and "day" not in entry.own_facets:
             continue  # a bare number in a reply is as often a price or an address
-        if facet and suits(entry, claim) and _is_current(entry, claim) and not _is_taken(entry, facet, claim, claimed):
-            weight = claim.weight(entry)
-            evidence.others += [(entry, weight)] if weight else []
+        if not (facet and _is_current(entry, claim)) or _is_taken(entry, facet, claim, claimed):
+            continue
+        if not suits(entry, claim):
+            evidence.spare += [entry] if (entry.id, facet) not in claimed else []
+        elif weight := claim.weight(entry):
+            evidence.others.append((entry, weight))
     return evidence
 
 

@@ -105,7 +105,10 @@ def _counted_from(anchors: list[Entry], entry: Entry, ears: Ears) -> list[Entry]
             is_the_same_kind = anchor.values[0].kind == made.values[0].kind and anchor.facets == facets
             wording = anchor.wording if is_the_same_kind and made.form == "plain" else made.wording
             forks = tuple(fork for fork in made.forks if fork == "meridiem")
-            found.append(replace(made, clarity="unsure", wording=replace(wording, is_day_lent=False), forks=forks))
+            # What counts from a time that was given only later is as new as that.
+            turn = entry.turn if any(other.turn <= entry.turn for other in anchors) else anchor.turn
+            wording = replace(wording, is_day_lent=False)
+            found.append(replace(made, clarity="unsure", wording=wording, forks=forks, turn=turn))
     unread_facets = ("clock",) if _moved_facets(entry) == {"clock"} else entry.facets
     return found or [replace(entry, clarity="unread", facets=unread_facets)]
 

@@ -53,9 +53,10 @@ def wall_clocks(sample: Written, call: Call) -> Iterator[WallClock]:
     clocks = [entry for entry in call.entries if "clock" in entry.live_facets]
     days = (shape.first_day for entry in call.entries if "day" in entry.live_facets for shape in entry.shapes)
     day = sample.day or next(filter(None, days), call.today)
-    if sample.zone is None:
+    # With the person's zone unknown, any offset may be theirs.
+    if sample.zone is None or call.clock.zone is None:
         yield AS_WRITTEN
-    else:
+    if sample.zone is not None:
         yield from _for_an_instant(sample.zone, day, any(entry.wording.is_local for entry in clocks), call)
     said = {shape.zone for entry in clocks if "day" not in entry.live_facets for shape in entry.shapes if shape.zone}
     for name in sorted(said):

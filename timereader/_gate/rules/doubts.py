@@ -186,6 +186,9 @@ def unexplained(evidence: Evidence) -> Objection | None:
     others = [entry for entry, _ in evidence.others if entry.values and entry.clarity not in ("undated", "zoneless")]
     if not evidence.call.only_reads:
         others = [entry for entry in others if entry.purpose != "aside"]
+    if isinstance(evidence.claim, DayClaim) and evidence.claim.side != "end":
+        # The "back" of "back pain" is no return: a purpose that was misheard must not switch the check off.
+        others += [entry for entry in evidence.spare if entry.is_chosen and entry.purpose == "end" and not entry.use]
     return against(others)
 
 

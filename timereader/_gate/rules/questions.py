@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from timereader._core import tolerances
+from timereader._gate.call import Call
 from timereader._gate.claims.clocks import named_hours
 from timereader._gate.evidence import Evidence, Match, suits
 from timereader._gate.rules.rule import Objection, against, rule
@@ -20,9 +21,16 @@ _DAY = timedelta(days=1)
 def zone_unknown(evidence: Evidence) -> Objection | None:
     """A time that the person said or accepted has no meaning until their zone is known."""
     call, claim = evidence.call, evidence.claim
-    waiting = [entry for entry in call.entries if entry.clarity == "zoneless" and entry.is_the_persons]
+    waiting = [entry for entry in call.entries if entry.is_the_persons and _waits_for_the_zone(entry, call)]
     standing = [entry for entry in waiting if claim.facet_in(entry) in entry.live_facets and suits(entry, claim)]
     return against([entry for entry in standing if entry.purpose != "aside" and call.ledger.free != call.ledger.turn])
+
+
+def _waits_for_the_zone(entry: Entry, call: Call) -> bool:
+    """An offer was heard as a bare wall time, which is no instant either."""
+    if entry.speaker != "assistant" or entry.zone is not None or entry.said is None:
+        return entry.clarity == "zoneless"
+    return entry.is_chosen and call.ears.waits_for_zone(entry.said, call.clock.zone)
 
 
 @rule("open", "is one reading of an open question")
@@ -67,7 +75,8 @@ def _settles(other: Entry, entry: Entry, turn: int) -> bool:
         return entry.turn <= other.turn < turn
     if other.speaker == "tool":
         return entry.purpose == "old"
-    return other.is_the_persons and not other.forks and other.clarity == "clear" and other.turn >= entry.turn
+    is_read = other.clarity == "clear" or (other.clarity == "unsure" and other.quote == entry.quote)
+    return other.is_the_persons and not other.forks and is_read and other.turn >= entry.turn
 
 
 def _is_the_plain_hour(match: Match, only_reads: bool) -> bool:
