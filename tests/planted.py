@@ -1,4 +1,4 @@
-"""Reads tests/slips/: model-written replies with a planted slip each. Run it for the figures in docs/replies.md.
+"""Reads tests/slips/: model-written replies with a planted slip each. Run it for the figures in docs/benchmarks.md.
 
 `@ locale zone now` sets the scene. `= code` begins a reply, in which `{wrong=>right}` marks the slip; with `= clean`
 there is none. `user>`, `call>` and `tool>` lines are what came before it.
@@ -37,7 +37,9 @@ class Case(NamedTuple):
         for role, content in self.turns:
             if role == "call":
                 name, arguments = content.split(" ", 1)
-                assert check(chat, Tool.from_schema(name, {}), arguments, now).action == "run", self.where
+                # As a model would, it sends a call again that the gate only doubts.
+                attempts = (check(chat, Tool.from_schema(name, {}), arguments, now) for _ in range(2))
+                assert any(decision.action == "run" for decision in attempts), self.where
             else:
                 chat.observe(role, content, now)
         return chat.proofread(reply, now)

@@ -117,8 +117,8 @@ def test_zones_are_compared_on_the_day_spoken_of():
 def test_a_confirmation_is_held_against_a_call_of_this_turn_that_acted_and_did_not_fail():
     wrong = "Booked for Friday at 8pm."
     assert codes(wrong, booked()) == codes(wrong, Conversation.loads(booked().dumps())) == ["differs_from_call"]
-    assert codes(wrong, booked(tool=Tool.from_schema("find_table", {}))) == []
-    assert codes(wrong, booked(result="Error: no table")) == []
+    assert codes(wrong, booked(tool=Tool.from_schema("find_table", {}))) == ["differs_from_request"]
+    assert codes(wrong, booked(result="Error: no table")) == ["differs_from_request"]
     later = booked()
     later.observe("user", "And my other booking?", NOW)
     assert codes(wrong, later) == []

@@ -10,7 +10,7 @@ from timereader import parts as p
 from timereader._core import tree, zones
 from timereader._core.turn import Clock
 from timereader._ledger.ears import Ears
-from timereader._ledger.entries import Dropped, Entry, Ledger, Ran
+from timereader._ledger.entries import Entry, Ledger, Ran
 from timereader._proof.points import TimePoint
 from timereader._resolve.candidate import DAY, Candidate, Unresolvable
 from timereader._resolve.resolver import candidates
@@ -110,8 +110,9 @@ class ReplyContext:
 
     @property
     def is_all_heard(self) -> bool:
-        """False once the ledger has had to let times go, since any of them might explain the reply."""
-        return self.ledger.dropped == Dropped()
+        """False just after something was skipped of which nothing is known, since that might explain any reply."""
+        unheard = self.ledger.dropped.unheard
+        return unheard is None or self.ledger.turn > unheard + 1
 
     @cached_property
     def periods(self) -> list[tuple[date, date]]:

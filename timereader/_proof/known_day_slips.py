@@ -17,7 +17,7 @@ from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
 
 _MOST_JUDGED = 40
-# With one of these in it, a reply may be giving a second time, like the known one but on another day.
+# After one of these, a reply may be giving a second time, like the known one but on another day.
 _OTHER_TIME_CUES = frozenset({"move", "suggestion", "correction", "unavailable", "failure", "extra", "addition_after"})
 
 
@@ -27,11 +27,11 @@ class KnownDayChecks:
         self._points = [_with_its_clock(reply, point) for point in reply.points[:_MOST_JUDGED]]
 
     def findings(self) -> Iterator[Finding]:
-        context, reply = self._context, self._reply
+        context = self._context
         relative = [point for point in self._points if _is_a_relative_day(point)]
         if not (relative and context.is_dated and context.clock.zone and context.is_all_heard):
             return
-        if any("repeat" in entry.facets for entry in context.evidence) or reply.cued.cues & _OTHER_TIME_CUES:
+        if any("repeat" in entry.facets for entry in context.evidence):
             return
         for point in relative:
             if self._is_asserted(point) and not self._is_explained(point):
@@ -40,16 +40,18 @@ class KnownDayChecks:
                     yield self._finding(point, meant)
 
     def _is_asserted(self, point: TimePoint) -> bool:
-        reply, sentence = self._reply, self._reply.sentence(point.span)
-        is_tentative = reply.cued.is_question(*point.span) or reply.says("unsure", sentence)
+        reply = self._reply
+        sentence, clause = reply.sentence(point.span), reply.cued.clause(*point.span)
+        is_tentative = reply.cued.is_question(*point.span) or reply.says("unsure", (sentence[0], clause[1]))
         is_not_its_own = reply.is_borrowed(point.span) or reply.is_disowned(point.span)
-        return not (is_tentative or is_not_its_own or reply.says("another", sentence))
+        is_changed = any(hit.cues & _OTHER_TIME_CUES for hit in reply.cues_up_to(point.span))
+        return not (is_tentative or is_not_its_own or is_changed or reply.says("another", sentence))
 
     def _is_explained(self, point: TimePoint) -> bool:
         """Whether the chat holds a time on that day which the words may mean."""
         comparer, reply = self._comparer, self._reply
         sentence = reply.sentence(point.span)
-        # Asked about tomorrow, a model may tell today's events as tomorrow's. What it offers or books is another matter.
+        # Asked about tomorrow, a model may tell today's events as tomorrow's. Not so what it offers or books.
         is_only_telling = not (reply.cued.has("proposal", sentence) or reply.says("done", sentence))
         for entry in self._context.evidence:
             if not comparer.is_covered(point, entry, "day"):
@@ -59,10 +61,11 @@ class KnownDayChecks:
                     return True
             elif entry.speaker != "user" or not (is_only_telling and self._context.returned):
                 return True
-        return any(comparer.agrees(point, sent_time(ran), "day") for ran in self._context.ran)
+        was_sent = any(comparer.agrees(point, sent_time(ran), "day") for ran in self._context.ran)
+        return was_sent or comparer.may_be_dropped(point, "day")
 
     def _at_the_same_clock(self, point: TimePoint) -> list[KnownTime]:
-        entries = [entry for entry in self._context.heard if _is_one_known_day(entry)]
+        entries = [entry for entry in self._context.evidence if _is_one_known_day(entry)]
         return [
             known
             for entry in entries
@@ -126,6 +129,9 @@ def _is_today(point: TimePoint) -> bool:
 
 
 def _is_one_known_day(entry: Entry) -> bool:
-    is_settled = len(entry.values) == 1 and entry.clarity == "clear" and entry.form in ("plain", "range")
+    is_settled = len(entry.values) == 1 and entry.clarity in ("clear", "unsure") and entry.form in ("plain", "range")
+    is_a_mere_offer = entry.speaker == "assistant" and entry.offer and entry.offer.manner != "told"
     has_its_day = "day" in entry.live_facets and entry.purpose not in ("record", "old", "aside")
-    return is_settled and has_its_day and ("clock" in entry.facets or entry.shapes[0].is_one_day)
+    return (
+        is_settled and has_its_day and not is_a_mere_offer and ("clock" in entry.facets or entry.shapes[0].is_one_day)
+    )

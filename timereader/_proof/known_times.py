@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from timereader._core import zones
 from timereader._ledger.entries import Entry, Ran, Shape
+from timereader._ledger.eviction import covers
 from timereader._proof.context import ReplyContext
 from timereader._proof.findings import day_text
 from timereader._proof.points import TimePoint
@@ -96,11 +97,19 @@ class Comparer:
             return True
         periods = [shape for shape in entry.shapes if shape.zone != "UTC"]
         if facet == "day":
-            return any(self._has_its_day(period, point) for period in periods)
+            return any(self._has_its_day(period.first_day, period.last_day, point) for period in periods)
         return any(self._has_its_clock(period, point) for period in periods if period.value.kind == "span")
 
-    def _has_its_day(self, period: Shape, point: TimePoint) -> bool:
-        first, last = period.first_day, period.last_day
+    def may_be_dropped(self, point: TimePoint, facet: Facet) -> bool:
+        """Whether that facet may be one of a time that the ledger has had to let go."""
+        dropped = self._context.ledger.dropped
+        if facet == "clock":
+            clocks = self._context.clocks_meant(point)
+            return any(covers(dropped.minutes, clock.hour * 60 + clock.minute) for clock in clocks)
+        runs = ((date.fromordinal(first), date.fromordinal(last)) for first, last in dropped.days)
+        return any(self._has_its_day(first, last, point) for first, last in runs)
+
+    def _has_its_day(self, first: date | None, last: date | None, point: TimePoint) -> bool:
         if first is None or last is None or last - first > _YEAR:
             return True
         return self.names_any(point, (first + count * DAY for count in range((last - first).days + 1)))

@@ -27,8 +27,8 @@ def findings_in(text: str, context: ReplyContext) -> list[Finding]:
         ZoneChecks(reply, context, years, comparer).findings(),
         current_time_slips(reply, context, comparer),
         utc_slips(reply, context, comparer),
-        KnownDayChecks(reply, context, comparer).findings(),
         request_slips(reply, context, comparer),
+        KnownDayChecks(reply, context, comparer).findings(),
     )
     ranked = [(rank, slip) for rank, slips in enumerate(checks) for slip in slips]
     kept: list[tuple[int, Finding]] = []

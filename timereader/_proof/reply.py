@@ -17,7 +17,7 @@ from timereader._proof.points import TimePoint, points_in
 from timereader._read.grammar.loading import with_a_grammar
 from timereader._read.port import Reading
 from timereader._text.blocks import Line, lines_of
-from timereader._text.cues import Cued
+from timereader._text.cues import Cued, Hit
 from timereader._text.markdown import visible_prose
 from timereader._text.prose import Prose
 from timereader._text.sentences import quotations
@@ -148,6 +148,11 @@ class Reply:
 
     def says(self, key: str, span: Span) -> bool:
         return self.phrases.has(key, span)
+
+    def cues_up_to(self, span: Span) -> list[Hit]:
+        """Those of its sentence and of the text shortly before. A closing offer of more help has no bearing."""
+        start, end = self.sentence(span)
+        return self.cued.between(start - _REACH, end)
 
     def only_says(self, span: Span, *keys: str) -> bool:
         """Whether all the words there, if any, are under those keys."""

@@ -11,6 +11,7 @@ from timereader._proof.confirmations import NOT_CONFIRMED, Confirmed, confirmed_
 from timereader._proof.context import ReplyContext
 from timereader._proof.findings import Finding, finding
 from timereader._proof.known_times import FACETS, Comparer, Facet, KnownTime, times_of
+from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
 
 # A request may be followed by one more message, such as a name or a yes.
@@ -23,12 +24,14 @@ _PLANNED_AROUND = ("leave", "arrive", "due")
 
 def request_slips(reply: Reply, context: ReplyContext, comparer: Comparer) -> Iterator[Finding]:
     requests = _requests(context)
-    if context.ran or not requests or not context.is_all_heard or _says_it_departs(reply):
+    if context.ran or not requests or not context.is_all_heard:
         return
     for confirmed in confirmed_times(reply):
         point = confirmed.point
+        if _says_it_departs(reply, point) or reply.is_disowned(point.span):
+            continue
         for facet in FACETS:
-            if not comparer.gives(point, facet) or reply.is_disowned(point.span):
+            if not comparer.gives(point, facet) or comparer.may_be_dropped(point, facet):
                 continue
             if any(comparer.is_covered(point, entry, facet) for entry in context.evidence):
                 continue
@@ -46,14 +49,14 @@ def _requests(context: ReplyContext) -> list[Entry]:
         if entry.vouched is not None and entry.vouched >= first_turn and not entry.is_used
     ]
     is_left_free = context.ledger.free is not None and context.ledger.free >= first_turn
-    if is_left_free or any(entry.clarity != "clear" or "length" in entry.facets for entry in recent):
+    if is_left_free or any(entry.clarity not in ("clear", "unsure") or "length" in entry.facets for entry in recent):
         return []
     return [entry for entry in recent if entry.purpose not in NOT_CONFIRMED]
 
 
-def _says_it_departs(reply: Reply) -> bool:
+def _says_it_departs(reply: Reply, point: TimePoint) -> bool:
     """Whether it tells that it took another time: "the nearest slot", "a little earlier", "7pm was full"."""
-    for hit in reply.cued.hits:
+    for hit in reply.cues_up_to(point.span):
         is_countering = "counter" in hit.cues and hit.cues.isdisjoint(("yes", "proposal"))
         if is_countering or not hit.cues.isdisjoint(_DEPARTING_CUES):
             return True

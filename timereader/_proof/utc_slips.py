@@ -17,7 +17,7 @@ _ROUND_MINUTES = 15
 
 
 def utc_slips(reply: Reply, context: ReplyContext, comparer: Comparer) -> Iterator[Finding]:
-    in_utc = _results_in_utc(context) if context.clock.zone else []
+    in_utc = _results_in_utc(context) if context.clock.zone and context.is_all_heard else []
     if not in_utc or _NAMES_UTC.search(reply.prose) or "local" in reply.cued.cues:
         return
     timed = [point for point in reply.points[:_MOST_JUDGED] if point.clock]
@@ -58,7 +58,7 @@ def _is_explained(point: TimePoint, context: ReplyContext, comparer: Comparer) -
     entries = [entry for entry in context.evidence if entry.speaker != "assistant"]
     known_times = [known for entry in entries for known in times_of(entry) if known.clock]
     known_times += [sent_time(ran) for ran in context.ran if ran.clock]
-    return any(comparer.agrees_wholly(point, known) for known in known_times)
+    return comparer.may_be_dropped(point, "clock") or any(comparer.agrees_wholly(point, known) for known in known_times)
 
 
 def _finding(
