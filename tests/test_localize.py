@@ -237,3 +237,33 @@ def test_it_is_idempotent_and_keeps_json_valid_and_its_values(result, text):
     assert holds(json.loads(noted), result)
     assert localize(noted, ZONE) == noted
     assert localize(localize(text, ZONE), ZONE) == localize(text, ZONE)
+
+
+FALSE = "Mon 2020-01-06 10:00 EST"
+
+
+@pytest.mark.parametrize(
+    ("result", "zone", "noted"),
+    [
+        ({"start": INSTANT, "start_user_time": FALSE}, None, {"start": INSTANT}),
+        ({"start_user_time": FALSE, "start": "soon"}, ZONE, {"start": "soon"}),
+        (
+            {"start": "2026-06-12T02:00", "start_user_time": FALSE, "n": 1},
+            ZONE,
+            {"start": "2026-06-12T02:00", "start_weekday": "Fri", "n": 1},
+        ),
+        ({"at": f"{INSTANT} [user_time: {FALSE}]"}, ZONE, {"at": INSTANT, "at_user_time": LOCAL}),
+        ({"start": "09:00", "start_weekday": "Mon"}, ZONE, {"start": "09:00", "start_weekday": "Mon"}),
+    ],
+)
+def test_a_note_that_a_tool_brings_stands_only_if_it_is_worked_out_again(result, zone, noted):
+    assert localize(result, zone) == noted
+    for indent in (None, 2):
+        assert json.loads(localize(json.dumps(result, indent=indent), zone)) == noted
+
+
+def test_a_false_note_does_not_last_in_a_repr_or_under_a_repeated_key():
+    repeated = f'{{"start": "{INSTANT}", "start_user_time": "{FALSE}", "start_user_time": "later"}}'
+    for text in (repr({"start": INSTANT, "start_user_time": FALSE}), repeated):
+        noted = localize(text, ZONE)
+        assert LOCAL in noted and FALSE not in noted

@@ -3,12 +3,14 @@
 from dataclasses import replace
 from datetime import time, timedelta
 
+from timereader import parts as p
 from timereader._chat.evaluation import ears_of, evaluate
 from timereader._chat.lone import own_readings
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
 from timereader._chat.steps import Steps
-from timereader._core import zones
+from timereader._core import tree, zones
+from timereader._core.locale import Locale
 from timereader._core.turn import Clock, Turn, Value, Window
 from timereader._ledger import person
 from timereader._ledger.acts import after
@@ -16,6 +18,7 @@ from timereader._ledger.bare_replies import with_bare_numbers
 from timereader._ledger.ears import Moment
 from timereader._ledger.message import PersonMessage
 from timereader._ledger.results import result_acts
+from timereader._read.port import Reading
 from timereader._text.prose import Prose
 
 _MAX_REMEMBERED = 4
@@ -34,13 +37,19 @@ def with_message(
         earlier = (_window_value(window, clock),)
     spoken = PersonMessage(state.ledger, ears, moment, text, readings)
     mentions = person.tied(spoken, earlier, is_observed)
-    asks_the_time = len(text) <= _LONGEST_QUESTION and Prose(text, "questions", ears.locales).has("the_time")
-    message = Message(clock, mentions.said, earlier, window, asks_the_time=asks_the_time)
+    message = Message(clock, mentions.said, earlier, window, asks_the_time=_asks_the_time(text, readings, ears.locales))
     turn, outcomes, _ = evaluate(settings, state, message)
     ledger, message.entry_ids = person.heard(spoken, mentions, outcomes, earlier[0] if window else None)
     if pasted:
         ledger = after(ledger, result_acts(ledger, ears, moment, pasted, "user"))
     return replace(state, settled=referents(turn, message) or earlier, message=message, ledger=ledger), turn
+
+
+def _asks_the_time(text: str, readings: list[Reading], locales: tuple[Locale, ...]) -> bool:
+    """Not "What time is it in Sydney when it's 9am here?"."""
+    if len(text) > _LONGEST_QUESTION or any(tree.holds(reading.parts, p.Clock) for reading in readings):
+        return False
+    return Prose(text, "questions", locales).has("the_time")
 
 
 def _window_value(window: Window, clock: Clock) -> Value:

@@ -164,7 +164,10 @@ def _record(fields: Mapping[object, object], outer: str | None, finds: _Finds) -
             rest += [(key, value, record)] if _may_hold_a_time(key, value) else []
         elif written := _exact(key, value) or _nested(key, value):
             is_wall = written.zone is None and written.clock is not None and written.day is not None
-            own.append((written._replace(zone=zone) if is_wall else written, purpose_of(words_of(key)), _quote(value)))
+            own_zone = UTC if {"utc", "gmt"} & set(words_of(key)) else zone
+            own.append(
+                (written._replace(zone=own_zone) if is_wall else written, purpose_of(words_of(key)), _quote(value))
+            )
         else:
             rest.append((key, value, record))
     days = [each[0].day for each in own if each[0].clock is None and each[1] not in ("record", "birth", "end")]

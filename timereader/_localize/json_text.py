@@ -3,23 +3,27 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\],]')
 _LONGEST_INDENT = 200
 
 
-class Members(dict[str, Any]):
-    """An object as it was written. `added` are new members, by the key that each is to follow.
+class Edits(NamedTuple):
+    """`added` are new members, by the key that each is to follow. `replaced` are new values, by their key."""
 
-    `replaced` are new values, by their key.
-    """
+    added: dict[Any, tuple[str, object]]
+    replaced: dict[Any, object]
+    removed: set[Any]
+
+
+class Members(dict[str, Any]):
+    """An object as it was written. `written_keys` has a key as often as the text does."""
 
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         super().__init__(pairs)
-        self.places = {key: place for place, (key, _) in enumerate(pairs)}
-        self.added: dict[str, tuple[str, object]] = {}
-        self.replaced: dict[str, object] = {}
+        self.written_keys = [key for key, _ in pairs]
+        self.edits = Edits({}, {}, set())
 
 
 def parsed(text: str) -> tuple[object, list[Members]] | None:
@@ -38,25 +42,41 @@ def parsed(text: str) -> tuple[object, list[Members]] | None:
 
 
 def with_members(text: str, objects: list[Members]) -> str:
-    is_ascii = text.isascii()
-
-    def written(name: str, value: object) -> str:
-        return json.dumps({name: value}, ensure_ascii=is_ascii)[1:-1]
-
-    edits = []
+    """The text with its objects' edits."""
+    is_ascii, changes = text.isascii(), []
     for members, spans in zip(objects, _member_spans(text), strict=True):
-        for key, member in members.added.items():
-            indent, _, end = _member_at(text, *spans[members.places[key]])
-            edits.append((end, end, f",{indent or ' '}{written(*member)}"))
-        for key, value in members.replaced.items():
-            _, start, end = _member_at(text, *spans[members.places[key]])
-            edits.append((start, end, written(key, value)))
+        changes += _changes(text, members, spans, is_ascii)
     pieces, reached = [], 0
-    for start, end, new in sorted(edits):
+    for start, end, new in sorted(changes):
         if start >= reached:  # else it lies inside a value that was replaced
             pieces += [text[reached:start], new]
             reached = end
     return "".join(pieces) + text[reached:]
+
+
+def _changes(
+    text: str, members: Members, spans: list[tuple[int, int]], is_ascii: bool
+) -> Iterator[tuple[int, int, str]]:
+    """Each stretch of one object's text that changes, with what takes its place."""
+
+    def written(name: str, value: object) -> str:
+        return json.dumps({name: value}, ensure_ascii=is_ascii)[1:-1]
+
+    added, replaced, removed = members.edits
+    last_places = {key: place for place, key in enumerate(members.written_keys)}
+    has_kept_one = False
+    for place, key in enumerate(members.written_keys if any(members.edits) else ()):
+        opening, closing = spans[place]
+        indent, start, end = _member_at(text, opening, closing)
+        if key in removed:
+            # It takes one comma with it.
+            yield (opening - 1, end, "") if has_kept_one else (opening, closing + 1, "")
+            continue
+        has_kept_one = True
+        if key in replaced:
+            yield start, end, written(key, replaced[key])
+        if key in added and place == last_places[key]:
+            yield end, end, f",{indent or ' '}{written(*added[key])}"
 
 
 def _member_at(text: str, start: int, end: int) -> tuple[str, int, int]:

@@ -19,7 +19,15 @@ from timereader._ledger.ears import Ears
 from timereader._ledger.results import MAX_RESULT
 from timereader._localize import json_text
 from timereader._localize.limits import check_limits, check_size
-from timereader._localize.notation import USER_TIME, WEEKDAY, as_returned, is_note, text_note, without_text_notes
+from timereader._localize.notation import (
+    USER_TIME,
+    WEEKDAY,
+    as_returned,
+    is_note,
+    text_note,
+    without_claimed_notes,
+    without_text_notes,
+)
 from timereader._localize.notes import Field, Note, is_an_id, note_for
 from timereader._localize.text import notes_in
 from timereader._read.grammar.loading import with_a_grammar
@@ -79,6 +87,7 @@ class _Localizer:
         if len(text) > MAX_RESULT:
             self._count(len(text) if len(text) > _MOST_GROWTH * MAX_RESULT else len(as_returned(text)), 0)
             self._size = 0
+        text = without_text_notes(text)
         if (in_json := self._json(text)) is not None:
             return in_json
         lines = text.splitlines(keepends=True)
@@ -94,7 +103,7 @@ class _Localizer:
         return json_text.with_members(text, objects)
 
     def _prose(self, text: str) -> str:
-        text, pieces, reached = without_text_notes(text), [], 0
+        text, pieces, reached = without_claimed_notes(text), [], 0
         self._count(len(text), 0)
         for _, end, note in notes_in(text, Field(), self._zone, self._ears):
             pieces += [text[reached:end], text_note(*note)]
@@ -104,6 +113,8 @@ class _Localizer:
     def _inner(self, value: Any, is_all_day: bool, depth: int) -> Any:
         """The value with notes in its objects; the very same value if it has none to add."""
         self._count(1, depth)
+        if isinstance(value, str):
+            return without_claimed_notes(value)
         if isinstance(value, Mapping):
             return self._object(value, is_all_day, depth)
         if isinstance(value, list | tuple):
@@ -119,21 +130,22 @@ class _Localizer:
         return value
 
     def _object(self, fields: Mapping[Any, Any], is_all_day: bool, depth: int) -> Mapping[Any, Any]:
-        zone, is_all_day = _zone_in(fields), is_all_day or any(_marks_all_day(*member) for member in fields.items())
-        own = {key: value for key, value in fields.items() if not is_note(key, value)}
-        inner = {key: self._inner(value, is_all_day, depth + 1) for key, value in own.items()}
+        zone = _zone_in(fields)
+        is_all_day = is_all_day or any(_marks_all_day(key, value) for key, value in fields.items())
+        own = {
+            key: self._inner(value, is_all_day, depth + 1) for key, value in fields.items() if not is_note(key, value)
+        }
         found = ((key, self._member(Field(str(key), zone, is_all_day), value)) for key, value in own.items())
-        members = {key: member for key, member in found if member}
-        # The model takes these for our notes, so a tool's own must not stand. Its "Friday" or 4 is not taken so.
-        ours = {name: note for name, note in members.values() if name.endswith(USER_TIME) or name not in own}
-        replaced = {name: note for name, note in ours.items() if name in fields and fields[name] != note}
-        added = {key: member for key, member in members.items() if member[0] not in fields and key not in ours}
+        edits = _edits(fields, own, {key: member for key, member in found if member})
         if isinstance(fields, json_text.Members):
-            fields.added, fields.replaced = added, replaced
+            fields.edits = edits
         noted: dict[Any, Any] = {}
         for key, value in fields.items():
-            noted[key] = replaced[key] if key in replaced else inner.get(key, value)
-            noted.update([added[key]] if key in added else ())
+            if key not in edits.removed:
+                noted[key] = edits.replaced.get(key, own.get(key, value))
+            if key in edits.added:
+                name, note = edits.added[key]
+                noted[name] = note
         return fields if _is_same(list(noted.values()), list(fields.values())) else noted
 
     def _member(self, field: Field, value: object) -> tuple[str, object] | None:
@@ -164,6 +176,21 @@ class _Localizer:
             instant = from_epoch(float(text), units) if units else None
             if instant and instant.year in _EPOCH_YEARS and (note := note_for(Written.of(instant), field, self._zone)):
                 yield text, note
+
+
+def _edits(fields: Mapping[Any, Any], own: dict[Any, Any], notes: dict[Any, tuple[str, object]]) -> json_text.Edits:
+    """`own` are the fields that are no notes, and `notes` the name and the value of a note for each that has a time.
+
+    A model takes any `user_time` for ours, so one that a tool brings must not stand. Its "Friday" or 4 is not taken so.
+    """
+    ours = {name: note for name, note in notes.values() if name.endswith(USER_TIME) or name not in own}
+    added = {key: (name, note) for key, (name, note) in notes.items() if name not in fields and key not in ours}
+    replaced = {key: value for key, value in own.items() if isinstance(value, str) and value != fields[key]}
+    replaced |= {name: note for name, note in ours.items() if name in fields and fields[name] != note}
+    unfounded = (key for key in fields if key not in own and key not in ours and key.endswith(USER_TIME))
+    # With no field beside it, it contradicts nothing and may be all that the tool has to say.
+    removed = {key for key in unfounded if key.removesuffix(f"_{USER_TIME}") in own}
+    return json_text.Edits(added, replaced, removed)
 
 
 def _is_same(items: Sequence[object], originals: Sequence[object]) -> bool:

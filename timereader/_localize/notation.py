@@ -11,13 +11,19 @@ USER_TIME, WEEKDAY = "user_time", "weekday"
 _VALUE = rf"(?:{'|'.join(WEEKDAYS)})(?: \d{{4}}-\d\d-\d\d(?: \d\d:\d\d [\w:+-]{{2,9}})?)?"
 _IS_VALUE = re.compile(_VALUE)
 _IN_TEXT = re.compile(rf" \[(?:{USER_TIME}|{WEEKDAY}): {_VALUE}\]")
-# A member of JSON, or of a dict's repr.
-_MEMBER = re.compile(
-    rf"""(?x) ,\s{{0,200}} (["']) [^"'\n]{{0,200}} _(?:{USER_TIME}|{WEEKDAY}) \1 :\ ?
-    (?: \1 (?-x:{_VALUE}) \1 | \{{ (?: \1 [^"'\n]{{1,100}} \1 :\ ? \1 (?-x:{_VALUE}) \1 (?:,\ ?)? )++ \}} )"""
-)
 _SMALL_TEXT = 1000
 _SMALL_RECORD = 16
+
+
+def _member_pattern(*kinds: str) -> re.Pattern[str]:
+    """A note as a member of JSON, or of a dict's repr."""
+    return re.compile(
+        rf"""(?x) ,\s{{0,200}} (["']) [^"'\n]{{0,200}} _(?:{"|".join(kinds)}) \1 :\ ?
+        (?: \1 (?-x:{_VALUE}) \1 | \{{ (?: \1 [^"'\n]{{1,100}} \1 :\ ? \1 (?-x:{_VALUE}) \1 (?:,\ ?)? )++ \}} )"""
+    )
+
+
+_MEMBER, _USER_TIME_MEMBER = _member_pattern(USER_TIME, WEEKDAY), _member_pattern(USER_TIME)
 
 
 def text_note(kind: str, value: str) -> str:
@@ -26,6 +32,13 @@ def text_note(kind: str, value: str) -> str:
 
 def without_text_notes(text: str) -> str:
     return _IN_TEXT.sub("", text)
+
+
+def without_claimed_notes(text: str) -> str:
+    """Without all that a model would take for a note of ours. A member such as "start_weekday" may be a tool's own."""
+    if USER_TIME not in text and WEEKDAY not in text:
+        return text
+    return _USER_TIME_MEMBER.sub("", without_text_notes(text))
 
 
 def is_note(key: object, value: object) -> bool:

@@ -43,9 +43,10 @@ def note_for(written: Written, field: Field, home: str | None) -> Note | None:
         return _weekday(written.day)
     words = field.words
     if written.zone is None:
-        is_utc = not {"utc", "gmt"}.isdisjoint(words)
-        # A profile's zone says nothing of the server's clock in `created_at`.
-        written = written._replace(zone=UTC if is_utc else None if purpose_of(words) == "record" else field.zone)
+        if "utc" in words or "gmt" in words:
+            written = written._replace(zone=UTC)
+        elif purpose_of(words) != "record":  # a profile's zone says nothing of the server's clock in `created_at`
+            written = written._replace(zone=field.zone)
     local = None
     with suppress(OverflowError):
         local = written.moment.astimezone(zones.load_zone(home)) if written.zone and home else None

@@ -96,7 +96,7 @@ def anchor_of(line: Dateline, ears: Ears, said_at: Anchor, previous: date | None
     if clock is None or clock.hour > 23:
         return anchor_at(Written(day), home)
     # A timestamp without am or pm is on the 24-hour clock.
-    hour = clock.hour % 12 + 12 * (clock.meridiem == "pm") if clock.meridiem in ("am", "pm") else clock.hour
+    hour = {"am": clock.hour % 12, "pm": clock.hour % 12 + 12}.get(clock.meridiem or "", clock.hour)
     meant = zones.zones_meant(part.zone) if isinstance(part, p.Zoned) and part.stated else []
     return anchor_at(Written(day, time(hour, clock.minute or 0), zones.load_zone(meant[0]) if meant else None), home)
 

@@ -101,11 +101,10 @@ def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -
 
 def _readings(head: str, ears: Ears) -> list[Reading]:
     """Programs write their headers in English. Words left over beside a date do not change it."""
-    ways = {False, ears.locales[0].language != "en"}
-    found = max(
-        (ears.read(head, in_english) for in_english in sorted(ways)),
-        key=lambda readings: sum(len(reading.quote) for reading in readings),
-    )
+    attempts = [ears.read(head)]
+    if ears.locales[0].language != "en":
+        attempts.append(ears.read(head, in_english=True))
+    found = max(attempts, key=lambda readings: sum(len(reading.quote) for reading in readings))
     return [understood for reading in found for understood in _understood(reading, ears)]
 
 

@@ -102,9 +102,10 @@ def _label(start: datetime | None, end: datetime | None) -> str:
     """Whole days, spelled as years or months where they are such. The last one is included."""
     days = [edge.date() for edge in (start, end) if edge]
     is_months = all(day.day == 1 for day in days)
-    width = len(
-        "2023" if is_months and all(day.month == 1 for day in days) else "2023-05" if is_months else "2023-05-07"
-    )
+    if not is_months:
+        width = len("2023-05-07")
+    else:
+        width = len("2023") if all(day.month == 1 for day in days) else len("2023-05")
     first = start.date().isoformat()[:width] if start else None
     return _joined(first, (end.date() - DAY).isoformat()[:width] if end else None)
 

@@ -69,7 +69,9 @@ def query_window(
 
 
 def _around(windows: list[tuple[datetime | None, datetime | None]]) -> tuple[datetime | None, datetime | None]:
-    starts, ends = ([edge for window in windows if (edge := window[side])] for side in (0, 1))
+    """The window that holds them all. It is open on a side where one of them is."""
+    starts = [start for start, _ in windows if start]
+    ends = [end for _, end in windows if end]
     return min(starts) if len(starts) == len(windows) else None, max(ends) if len(ends) == len(windows) else None
 
 
@@ -134,31 +136,40 @@ def _of_reading(said: Said, direction: Tense | None, ears: Ears, clock: Clock) -
 
 def _widened(part: p.Part, candidate: Candidate, scene: Scene) -> tuple[datetime | None, datetime | None]:
     """People remember a distance only roughly, and an hour hardly at all."""
-    table, start, end, core = defaults()["recall"], candidate.start, candidate.end, tree.core(part)
+    start, end, core = candidate.start, candidate.end, tree.core(part)
     if start is None or end is None:
         return start, end
-    length = core.by if isinstance(core, p.Shift) else core.length if isinstance(core, p.Stretch) else None
-    if length is None or not isinstance(getattr(core, "anchor", None), p.Now):
-        if tree.holds(part, p.Clock) or (candidate.approximate and candidate.grain not in CLOCK_GRAINS):
-            spare = timedelta(
-                days=table["about_a_date"] if candidate.approximate and not tree.holds(part, p.Clock) else 0
-            )
-            return _whole_days(start - spare, end + spare, scene)
-        return start, end
-    days, unit = tree.length_in_days(length), tree.UNIT_DAYS[length.unit]
-    if candidate.approximate:
-        spare = timedelta(days=max(days * table["about_share"], unit, table["about_least_days"] * (unit >= 1)))
+    if isinstance(core, p.Shift | p.Stretch) and isinstance(core.anchor, p.Now):
+        return _around_a_distance(core, start, end, candidate.approximate, scene)
+    if tree.holds(part, p.Clock):
+        return _whole_days(start, end, scene)
+    if candidate.approximate and candidate.grain not in CLOCK_GRAINS:
+        margin = timedelta(days=defaults()["recall"]["about_a_date"])
+        return _whole_days(start - margin, end + margin, scene)
+    return start, end
+
+
+def _around_a_distance(
+    distance: p.Shift | p.Stretch, start: datetime, end: datetime, is_approximate: bool, scene: Scene
+) -> tuple[datetime, datetime]:
+    """For "three weeks ago" or "the last three weeks". The window never grows across the present."""
+    widths = defaults()["recall"]
+    length = distance.by if isinstance(distance, p.Shift) else distance.length
+    unit_days = tree.UNIT_DAYS[length.unit]
+    if is_approximate:
+        least = widths["about_least_days"] if unit_days >= 1 else 0
+        days = max(tree.length_in_days(length) * widths["about_share"], unit_days, least)
+    elif isinstance(distance, p.Shift) and unit_days != 1:
+        days = unit_days * widths["plain_units"]
     else:
-        spare = timedelta(days=unit * table["plain_units"] * isinstance(core, p.Shift) * (unit != 1))
-    is_back = end <= scene.now or start < scene.now
-    spare = min(spare, (start - _EARLIEST) / 2, (_LATEST - end) / 2)
-    if isinstance(core, p.Stretch):
-        start, end = (start - spare, end) if is_back else (start, end + spare)
+        days = 0
+    margin = min(timedelta(days=days), (start - _EARLIEST) / 2, (_LATEST - end) / 2)
+    is_a_point = isinstance(distance, p.Shift)
+    if end <= scene.now or start < scene.now:
+        start, end = start - margin, min(end + margin, scene.now) if is_a_point else end
     else:
-        start, end = (
-            (start - spare, min(end + spare, scene.now)) if is_back else (max(start - spare, scene.now), end + spare)
-        )
-    return _whole_days(start, end, scene) if unit >= 1 else (start, end)
+        start, end = max(start - margin, scene.now) if is_a_point else start, end + margin
+    return _whole_days(start, end, scene) if unit_days >= 1 else (start, end)
 
 
 def _whole_days(start: datetime, end: datetime, scene: Scene) -> tuple[datetime, datetime]:

@@ -45,32 +45,50 @@ class _Line:
     dateline: Dateline | None = None
 
 
+class _Scope(NamedTuple):
+    """A heading's section, or the rest of it. Unless it `is_dated`, it only inherits its anchor."""
+
+    level: int
+    anchor: Anchor | None
+    is_dated: bool = True
+
+
 @dataclass
 class _Outline:
     """What holds at one depth of quotation. An anchor in the running text holds to the end of its section."""
 
     outer: Anchor | None
-    headings: list[tuple[int, Anchor | None, bool]] = field(default_factory=list)
-    running: tuple[int, Anchor | None] | None = None
+    headings: list[_Scope] = field(default_factory=list)
+    running: _Scope | None = None
 
     @property
     def anchor(self) -> Anchor | None:
-        return self.running[1] if self.running else self.headings[-1][1] if self.headings else self.outer
+        return self._innermost.anchor
 
-    def run(self, anchor: Anchor | None) -> None:
-        level = self.running[0] if self.running else self.headings[-1][0] if self.headings else 0
-        self.running = level, anchor
+    @property
+    def _innermost(self) -> _Scope:
+        return self.running or self._heading
 
-    def head(self, level: int, anchor: Anchor | None, is_dated: bool) -> None:
+    @property
+    def _heading(self) -> _Scope:
+        return self.headings[-1] if self.headings else _Scope(0, self.outer)
+
+    def add_anchor(self, anchor: Anchor | None) -> None:
+        self.running = _Scope(self._innermost.level, anchor)
+
+    def add_heading(self, level: int, anchor: Anchor | None, is_dated: bool) -> None:
         """An undated heading after a dated one may be of that day or of any other."""
-        is_lost = False
-        while self.headings and self.headings[-1][0] >= level:
-            is_lost = self.headings.pop()[2] or is_lost
-        if self.running and (is_dated or level <= self.running[0]):
-            self.running, is_lost = None, True
-        is_enclosed = any(heading[2] for heading in self.headings)
-        inherited = None if is_lost and not is_enclosed else self.headings[-1][1] if self.headings else self.outer
-        self.headings.append((level, anchor if is_dated else inherited, is_dated or (is_lost and not is_enclosed)))
+        ends_a_date = False
+        while self.headings and self.headings[-1].level >= level:
+            ends_a_date = self.headings.pop().is_dated or ends_a_date
+        if self.running and (is_dated or level <= self.running.level):
+            self.running, ends_a_date = None, True
+        if is_dated:
+            self.headings.append(_Scope(level, anchor))
+        elif ends_a_date and not any(heading.is_dated for heading in self.headings):
+            self.headings.append(_Scope(level, None))
+        else:
+            self.headings.append(_Scope(level, self._heading.anchor, is_dated=False))
 
 
 def sections(memory: Unannotated, said_at: Anchor, ears: Ears) -> list[Section]:
@@ -78,9 +96,11 @@ def sections(memory: Unannotated, said_at: Anchor, ears: Ears) -> list[Section]:
     lines = list(_lines(memory, ears))
     order = order_shown([line.dateline for line in lines if line.dateline], ears, said_at.clock)
     found: list[Section] = []
-    for section in _Walk(memory.text, lines, said_at, replace(ears, date_order=order)).sections():
-        is_more = found and (found[-1].anchor, found[-1].is_title) == (section.anchor, section.is_title)
-        found[-1:] = [found[-1]._replace(end=section.end)] if is_more else [*found[-1:], section]
+    for section in _SectionCutter(memory.text, lines, said_at, replace(ears, date_order=order)).sections():
+        if found and (found[-1].anchor, found[-1].is_title) == (section.anchor, section.is_title):
+            found[-1] = found[-1]._replace(end=section.end)
+        else:
+            found.append(section)
     return found
 
 
@@ -90,7 +110,7 @@ def _lines(memory: Unannotated, ears: Ears) -> Iterator[_Line]:
     for line, below in pairwise([*lines_of(text), None]):
         assert line
         is_row = text.startswith("|", line.text_start)
-        start = line.text_start + is_row
+        start = line.text_start + 1 if is_row else line.text_start
         body = text[start : line.end].rstrip()
         # "[2023-05-08]" is a note of ours only after a time. At the head of a line it dates that line.
         index = bisect_left(note_places, line.start)
@@ -111,7 +131,7 @@ def _lines(memory: Unannotated, ears: Ears) -> Iterator[_Line]:
         opens_a_paragraph = not body
 
 
-class _Walk:
+class _SectionCutter:
     def __init__(self, text: str, lines: list[_Line], said_at: Anchor, ears: Ears) -> None:
         self._text, self._lines, self._said_at, self._ears = text, lines, said_at, ears
         self._outlines = {0: _Outline(said_at)}
@@ -137,7 +157,7 @@ class _Walk:
     def _of_line(self, index: int, line: _Line, outline: _Outline) -> Iterator[Section]:
         kind, anchor = self._dated(index, line)
         if line.level:
-            outline.head(line.level, anchor, kind is not None)
+            outline.add_heading(line.level, anchor, kind is not None)
         elif line.is_item and kind:
             self._item = [anchor]
             yield Section(line.start, line.end, anchor)
@@ -150,11 +170,11 @@ class _Walk:
         elif kind == "attribution" and (depth := self._depth_below(index)) > line.depth:
             self._outlines[depth] = _Outline(anchor)
         elif kind:
-            outline.run(anchor)
+            outline.add_anchor(anchor)
         self._item, reached = [], line.start
         for stamp in STAMP.finditer(self._text, line.start, line.end):
             yield Section(reached, stamp.start(), outline.anchor)
-            outline.run(stamp_anchor(stamp[0], self._said_at.clock.zone or "UTC"))
+            outline.add_anchor(stamp_anchor(stamp[0], self._said_at.clock.zone or "UTC"))
             reached = stamp.start()
         is_title = kind in ("title", "header", "attribution")
         yield Section(reached, line.end, anchor if kind == "attribution" else outline.anchor, is_title)
@@ -177,7 +197,9 @@ class _Walk:
         around = (label_of(neighbour.text, self._ears) for neighbour in self._lines[max(index - 1, 0) : index + 2])
         is_sure = found.kind == "attribution" or found.exact or (found.kind == "title" and line.level)
         is_sure = is_sure or (found.kind == "header" and "headers" in around)
-        if anchor.day > self._said_at.day + timedelta(days=found.kind == "message") and not is_sure:
+        # An export's clock may be in a zone where it is already tomorrow.
+        latest = self._said_at.day + timedelta(days=1) if found.kind == "message" else self._said_at.day
+        if anchor.day > latest and not is_sure:
             return None, None
         self._previous = anchor.day
         return found.kind, anchor if found.is_written else None

@@ -13,12 +13,17 @@ Kind = Literal["days", "months"]
 @lru_cache(maxsize=128)
 def styles(kind: Kind, locales: tuple[Locale, ...]) -> list[dict[int, str]]:
     """Each way to name them all, by number. Monday and January are 1."""
+    shift = 1 if kind == "days" else 0  # CLDR counts weekdays from 0
     found = []
-    for names in (getattr(cldr(locale), kind) for locale in locales):
-        for width in ("wide", "abbreviated"):
-            found.append({n + (kind == "days"): str(name).rstrip(".") for n, name in names["format"][width].items()})
+    for locale in locales:
+        names = getattr(cldr(locale), kind)["format"]
+        wide, short = (
+            {number + shift: str(name).rstrip(".") for number, name in names[width].items()}
+            for width in ("wide", "abbreviated")
+        )
         # Portuguese drops the "-feira".
-        found.insert(-1, {n: name.partition("-")[0] for n, name in found[-2].items()})
+        clipped = {number: name.partition("-")[0] for number, name in wide.items()}
+        found += [wide, clipped, short]
     return [style for style in found if not style[1][0].isdigit()]
 
 

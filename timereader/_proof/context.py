@@ -1,6 +1,7 @@
 """What a reply is held against: its day, and the days that the chat has been about."""
 
-from collections.abc import Iterable
+from calendar import FRIDAY
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -15,7 +16,10 @@ from timereader._proof.points import TimePoint
 from timereader._resolve.candidate import DAY, Candidate, Unresolvable
 from timereader._resolve.resolver import candidates
 
+# With the zone unknown, these offsets give every date that it may be.
 _WORLD = (timedelta(hours=-12), timedelta(), timedelta(hours=14))
+# A window's end may lie this far past midnight when the clocks change.
+_CLOCK_CHANGE = timedelta(hours=2)
 _JUST_BEFORE = timedelta(hours=1)
 # How many days from today each word may put its weekday. People differ, so all their usages are taken.
 _STEPS = {"this": (-6, 7), "coming": (0, 7), "next": (1, 14), "last": (-14, -1), "past": (-7, -1)}
@@ -64,19 +68,20 @@ class ReplyContext:
         days = {day for part in point.relative[-1:] for today in todays for day in self._days(part, today, is_exact)}
         return days | {day + DAY for day in days if point.runs_past_midnight}
 
-    def _days(self, part: p.Part, today: date, is_exact: bool) -> Iterable[date]:
+    def _days(self, part: p.Part, today: date, is_exact: bool) -> Iterator[date]:
         if isinstance(part, p.Step):
-            low, high = _STEPS[part.which]
-            spare = 2 * isinstance(part.part, p.Weekend)
-            days = (today + away * DAY for away in range(low - spare, high + spare + 1))
-            return (day for day in days if not spare or day.weekday() >= 4)
+            yield from _days_of_a_step(part, today)
+            return
         assert isinstance(part, p.Rel | p.Shift)
-        slack = _SLACK[part.unit] if isinstance(part, p.Rel) else _SHIFT_SLACK[part.by.unit]
-        if isinstance(part, p.Shift) and (is_exact or tree.holds(part, p.Rel)):
-            slack = 0
-        windows = [candidate.window for candidate in self.resolved(part, today)]
-        edges = [(start.date(), max((end - timedelta(hours=2)).date(), start.date())) for start, end in windows]
-        return (first + n * DAY for first, last in edges for n in range(-slack, (last - first).days + slack + 1))
+        if isinstance(part, p.Rel):
+            slack = _SLACK[part.unit]
+        else:
+            slack = 0 if is_exact or tree.holds(part, p.Rel) else _SHIFT_SLACK[part.by.unit]
+        for candidate in self.resolved(part, today):
+            start, end = candidate.window
+            first = start.date()
+            last = max((end - _CLOCK_CHANGE).date(), first)
+            yield from (first + count * DAY for count in range(-slack, (last - first).days + slack + 1))
 
     def clocks_meant(self, point: TimePoint) -> set[time]:
         found = self.resolved(tree.within(p.Date(2001, 1, 15), *point.times)) if point.clock else []
@@ -134,3 +139,12 @@ class ReplyContext:
         shapes = [shape for entry in standing for shape in entry.shapes]
         said = {shape.first_day for shape in shapes if shape.first_day and shape.first_day == shape.last_day}
         return {sent.day for sent in self.ran if sent.day and sent.offset is None} or said
+
+
+def _days_of_a_step(step: p.Step, today: date) -> list[date]:
+    """For "next Friday", each day that some speaker might mean by "next". A weekend reaches two days further."""
+    low, high = _STEPS[step.which]
+    if not isinstance(step.part, p.Weekend):
+        return [today + away * DAY for away in range(low, high + 1)]
+    days = (today + away * DAY for away in range(low - 2, high + 3))
+    return [day for day in days if day.weekday() >= FRIDAY]

@@ -36,13 +36,16 @@ def current_time_slips(reply: Reply, context: ReplyContext, comparer: Comparer) 
 def _tells_the_time(reply: Reply, point: TimePoint, context: ReplyContext) -> bool:
     """Whether its clause says nothing but that it is that time now. A bare "It's 7" must answer the question."""
     start, end = reply.cued.clause(*point.span)
+    start = max((link[1] for link in reply.phrases.spans("and", (start, point.start))), default=start)
+    end = min((link[0] for link in reply.phrases.spans("and", (point.end, end))), default=end)
     sides = (start, point.start), (point.end, end)
     if reply.cued.is_question(*point.span) or not all(_is_only_filler(reply, side) for side in sides):
         return False
     if context.was_asked_the_time:
         return point is next(other for other in reply.points if other.clock)
-    # After a label or another sentence, "it is now 8pm" may tell where a booking was moved to.
-    is_a_change = reply.cued.cues & {"move", "correction"} or reply.says("moved", (0, len(reply.prose)))
+    # "It is now 8pm" may also tell what something was changed to.
+    before = (0, start)
+    is_a_change = reply.cued.has("move", before) or reply.says("moved", before) or reply.says("past", before)
     return reply.says("now", (start, end)) and not (is_a_change or context.ran)
 
 

@@ -79,7 +79,8 @@ class DayChecks:
             return None
         known = self._context.days
         day = next((option for option in days if option in known), days[0])
-        nearest = day + (((point.weekday or 0) - day.isoweekday() + 3) % 7 - 3) * DAY
+        that_week = (day + away * DAY for away in range(-3, 4))
+        nearest = next(other for other in that_week if other.isoweekday() == point.weekday)
         # Either the weekday or the date is wrong, and only the chat can tell which.
         right = [option for option in (day, nearest) if option in known]
         if is_sure or (named.subject and named.subject.dates and len(days) == 1):

@@ -17,6 +17,7 @@ from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
 
 _MOST_JUDGED = 40
+_LIST_REACH = 100
 # After one of these, a reply may be giving a second time, like the known one but on another day.
 _OTHER_TIME_CUES = frozenset({"move", "suggestion", "correction", "unavailable", "failure", "extra", "addition_after"})
 
@@ -103,14 +104,17 @@ class KnownDayChecks:
 
 
 def _with_its_clock(reply: Reply, point: TimePoint) -> TimePoint:
-    """A day takes the one time of day in its sentence: "Tomorrow you see the dentist at 2pm"."""
-    others = [other for other in reply.within(reply.sentence(point.span)) if other.span != point.span]
-    if point.clock or len(others) != 1:
+    """A day takes the one time of day in its clause, or the first in the list that it opens."""
+    if point.clock:
         return point
-    (other,) = others
-    is_in_its_clause = reply.cued.clause(*other.span) == reply.cued.clause(*point.span)
-    if other.clock and other.is_plain and not other.names_a_day and is_in_its_clause:
-        return replace(point, times=point.times + other.times, zone=other.zone)
+    others = [other for other in reply.within(reply.sentence(point.span)) if other.span != point.span]
+    line = reply.line_of(point.start)
+    if not others and reply.prose[line.start : line.end].rstrip().endswith((":", "：")):
+        others = reply.within((line.end, line.end + _LIST_REACH))[:1]
+    elif len(others) != 1 or reply.cued.clause(*others[0].span) != reply.cued.clause(*point.span):
+        return point
+    if others and others[0].clock and others[0].is_plain and not others[0].names_a_day:
+        return replace(point, times=point.times + others[0].times, zone=others[0].zone)
     return point
 
 
@@ -129,9 +133,11 @@ def _is_today(point: TimePoint) -> bool:
 
 
 def _is_one_known_day(entry: Entry) -> bool:
-    is_settled = len(entry.values) == 1 and entry.clarity in ("clear", "unsure") and entry.form in ("plain", "range")
+    if len(entry.values) != 1 or entry.clarity not in ("clear", "unsure") or entry.form not in ("plain", "range"):
+        return False
+    if "day" not in entry.live_facets or entry.purpose in ("record", "old", "aside"):
+        return False
     is_a_mere_offer = entry.speaker == "assistant" and entry.offer and entry.offer.manner != "told"
-    has_its_day = "day" in entry.live_facets and entry.purpose not in ("record", "old", "aside")
-    return (
-        is_settled and has_its_day and not is_a_mere_offer and ("clock" in entry.facets or entry.shapes[0].is_one_day)
-    )
+    start = entry.values[0].start
+    is_over = entry.speaker != "tool" and "clock" in entry.facets and start is not None and start < entry.now
+    return not (is_a_mere_offer or is_over) and ("clock" in entry.facets or entry.shapes[0].is_one_day)

@@ -60,7 +60,10 @@ def _in_prose(reply: Reply, cell: Span) -> Iterator[NamedDay]:
     found: list[NamedDay] = []
     for point in days:
         joined = _linked(reply, found[-1].point, point, cell) if found else None
-        found[-1:] = [joined] if joined else [*found[-1:], NamedDay(point)]
+        if joined:
+            found[-1] = joined
+        else:
+            found.append(NamedDay(point))
     for index, named in enumerate(found):
         following = found[index + 1].point if index + 1 < len(found) else None
         point = named.point

@@ -7,8 +7,6 @@ from datetime import date
 from timereader import parts as p
 from timereader._core import tree
 
-_MONTH_AND_DAY = ((0, 1), (1, 0))
-
 
 @dataclass(frozen=True, slots=True)
 class TimePoint:
@@ -166,6 +164,9 @@ def _dates(pieces: tuple[p.Part, ...]) -> tuple[p.Date, ...]:
         return (p.Date(year, month, days.pop()),)
     # A reply need not keep to the order of its locale, so each order is a reading.
     numbers = numeric[0]
-    orders = [(numbers[2] if len(numbers) > 2 else year, numbers[m], numbers[d]) for m, d in _MONTH_AND_DAY]
-    orders += [(numbers[0], numbers[1], numbers[2])] if len(numbers) > 2 else []
+    first, second = numbers[:2]
+    if len(numbers) == 2:
+        orders = [(year, first, second), (year, second, first)]
+    else:
+        orders = [(numbers[2], first, second), (numbers[2], second, first), (first, second, numbers[2])]
     return tuple(dict.fromkeys(p.Date(*order) for order in orders if 1 <= order[1] <= 12 and 1 <= order[2] <= 31))

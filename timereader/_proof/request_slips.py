@@ -4,7 +4,9 @@ It takes both: a time of the person's that the reply nowhere gives, and in its p
 """
 
 from collections.abc import Iterator
+from datetime import timedelta
 
+from timereader._core.lengths import elapsed
 from timereader._gate.wording import quoted
 from timereader._ledger.entries import Entry
 from timereader._proof.confirmations import NOT_CONFIRMED, Confirmed, confirmed_times
@@ -13,6 +15,7 @@ from timereader._proof.findings import Finding, finding
 from timereader._proof.known_times import FACETS, Comparer, Facet, KnownTime, times_of
 from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
+from timereader._resolve.candidate import DAY
 
 # A request may be followed by one more message, such as a name or a yes.
 _TURNS_BACK = 1
@@ -20,6 +23,12 @@ _MOST_ECHOES = 400
 _DEPARTING_CUES = frozenset({"no", "unavailable", "failure", "earlier", "later"})
 # Beside one of these, a time is one to plan around: an alarm for a flight at 9 is not set for 9.
 _PLANNED_AROUND = ("leave", "arrive", "due")
+_MINUTE = timedelta(minutes=1)
+# How long before the time spoken of a reminder may be set, unasked.
+_LEADS = {"clock": [-count * _MINUTE for count in (5, 10, 15, 20, 30, 45, 60)], "day": [-DAY, -2 * DAY, -7 * DAY]}
+# "In 20 minutes" counts from a moment that the model knows only roughly.
+_ROUNDING = [count * _MINUTE for count in range(-5, 6)]
+_LONGEST_STEP = 3660 * DAY
 
 
 def request_slips(reply: Reply, context: ReplyContext, comparer: Comparer) -> Iterator[Finding]:
@@ -35,13 +44,14 @@ def request_slips(reply: Reply, context: ReplyContext, comparer: Comparer) -> It
                 continue
             if any(comparer.is_covered(point, entry, facet) for entry in context.evidence):
                 continue
-            if missing := _left_out(confirmed, facet, requests, reply, comparer):
+            missing = _left_out(confirmed, facet, requests, reply, comparer)
+            if missing and not _may_follow(confirmed, facet, requests, comparer):
                 yield _finding(confirmed, missing, reply, comparer)
                 break
 
 
 def _requests(context: ReplyContext) -> list[Entry]:
-    """The times that the person has just said or accepted. None, if some other time may follow from one of them."""
+    """The times that the person has just said or accepted. None, if not all were understood."""
     first_turn = max(context.ledger.turn - _TURNS_BACK, context.ledger.topic)
     recent = [
         entry
@@ -49,7 +59,7 @@ def _requests(context: ReplyContext) -> list[Entry]:
         if entry.vouched is not None and entry.vouched >= first_turn and not entry.is_used
     ]
     is_left_free = context.ledger.free is not None and context.ledger.free >= first_turn
-    if is_left_free or any(entry.clarity not in ("clear", "unsure") or "length" in entry.facets for entry in recent):
+    if is_left_free or any(entry.clarity not in ("clear", "unsure") for entry in recent):
         return []
     return [entry for entry in recent if entry.purpose not in NOT_CONFIRMED]
 
@@ -80,9 +90,32 @@ def _left_out(
     ]
 
 
+def _may_follow(confirmed: Confirmed, facet: Facet, requests: list[Entry], comparer: Comparer) -> bool:
+    """Whether it is a time asked for, moved by a length that was said, by a reminder's lead, or by rounding."""
+    lengths = [elapsed(value.duration) for entry in requests for value in entry.values if value.duration]
+    if None in lengths:
+        return True
+    steps = [sign * length for length in lengths if length for sign in (1, -1)]
+    if confirmed.purpose == "remind":
+        steps += _LEADS[facet]
+    for entry in requests:
+        starts = [
+            shape.start for shape in entry.shapes if shape.start and not shape.zone and 100 < shape.start.year < 8000
+        ]
+        own_steps = [*steps, *_ROUNDING] if entry.form == "rolling" else steps
+        moments = (start + step for start in starts for step in own_steps if abs(step) <= _LONGEST_STEP)
+        if any(
+            comparer.agrees(confirmed.point, KnownTime(moment.date(), moment.time().replace(second=0)), facet)
+            for moment in moments
+        ):
+            return True
+    return False
+
+
 def _is_exact(entry: Entry, facet: Facet, confirmed: Confirmed) -> bool:
     """Whether the words leave the model no choice, and can be compared with the reply's."""
-    if entry.form not in ("plain", "range") or entry.wording.is_past or not entry.values:
+    is_a_moment = entry.form == "rolling" and all(value.kind == "point" for value in entry.values)
+    if not (entry.form in ("plain", "range") or is_a_moment) or entry.wording.is_past or not entry.values:
         return False
     if facet == "day":
         return "repeat" not in entry.facets and all(shape.is_one_day for shape in entry.shapes)
@@ -95,7 +128,7 @@ def _is_exact(entry: Entry, facet: Facet, confirmed: Confirmed) -> bool:
 def _finding(confirmed: Confirmed, missing: list[Entry], reply: Reply, comparer: Comparer) -> Finding:
     point, request = confirmed.point, missing[0]
     fix = None
-    if len(missing) == len(request.values) == 1 and request.form == "plain":
+    if len(missing) == len(request.values) == 1 and request.form != "range":
         right = comparer.on_the_clock(next(times_of(request)), point.zone)[0]
         fix = comparer.respelled(point, right if "day" in request.own_facets else KnownTime(None, right.clock))
     fault = f"is not what was asked for: the person's time is {quoted(request.quote)}"

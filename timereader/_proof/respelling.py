@@ -67,7 +67,7 @@ def _with_date(quote: str, said: p.Date, day: date, locales: tuple[Locale, ...])
         if (new := changes.get(int(match[1]))) is None:
             return match[0]
         is_english = match[2] in ("st", "nd", "rd", "th")
-        return f"{new:0{1 + is_padded}}{_ENGLISH_SUFFIXES.get(new, 'th') if is_english else ''}"
+        return f"{new:0{2 if is_padded else 1}}{_ENGLISH_SUFFIXES.get(new, 'th') if is_english else ''}"
 
     return _NUMBER.sub(changed, quote)
 
@@ -102,4 +102,4 @@ def with_clock(quote: str, said: p.Clock, meant: set[time], new: time) -> str | 
         return None
     minutes = f"{match['mark'] or ':'}{new.minute:02}" if match["mark"] or new.minute else ""
     is_padded = match["hour"][0] == "0" or (said.meridiem == "24h" and match["mark"] == ":")
-    return f"{quote[: match.start()]}{hour:0{1 + is_padded}}{minutes}{half}{quote[match.end() :]}"
+    return f"{quote[: match.start()]}{hour:0{2 if is_padded else 1}}{minutes}{half}{quote[match.end() :]}"

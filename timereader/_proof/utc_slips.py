@@ -8,6 +8,7 @@ from timereader._proof.findings import Finding, finding
 from timereader._proof.known_times import Comparer, KnownTime, sent_time, times_of
 from timereader._proof.points import TimePoint
 from timereader._proof.reply import Reply
+from timereader._text.spans import span_around
 
 _MOST_JUDGED = 100
 _NAMES_UTC = re.compile(r"(?<![A-Za-z])(?:UTC|GMT|Zulu)(?![A-Za-z]| ?[+−-]\d)|\d:\d\dZ", re.IGNORECASE)
@@ -18,7 +19,7 @@ _ROUND_MINUTES = 15
 
 def utc_slips(reply: Reply, context: ReplyContext, comparer: Comparer) -> Iterator[Finding]:
     in_utc = _results_in_utc(context) if context.clock.zone and context.is_all_heard else []
-    if not in_utc or _NAMES_UTC.search(reply.prose) or "local" in reply.cued.cues:
+    if not in_utc or _NAMES_UTC.search(reply.prose) or _speaks_of_another_place(reply):
         return
     timed = [point for point in reply.points[:_MOST_JUDGED] if point.clock]
     # For each time of the reply, the results whose digits it has.
@@ -30,6 +31,12 @@ def utc_slips(reply: Reply, context: ReplyContext, comparer: Comparer) -> Iterat
         # "3pm (20:00 on the server)" has converted it.
         if not any(comparer.agrees(other, known, "clock") for other in own for known in sources):
             yield _finding(point, sources, reply, context, comparer)
+
+
+def _speaks_of_another_place(reply: Reply) -> bool:
+    """Whether it gives "local time", other than "your local time"."""
+    own = list(reply.phrases.spans("own_time"))
+    return any("local" in hit.cues and not span_around(own, hit.start, hit.end) for hit in reply.cued.hits)
 
 
 def _results_in_utc(context: ReplyContext) -> list[KnownTime]:

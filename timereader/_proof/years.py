@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 
 from timereader import parts as p
@@ -36,7 +36,11 @@ class Years:
     def days_for(self, point: TimePoint) -> list[date]:
         """Likeliest first. Empty if there is no such date, or no telling which is meant."""
         found = [day for said in point.dates for day in self._days(said, point)]
-        return sorted(dict.fromkeys(found), key=lambda day: abs(day - self._today) * (1 + (day < self._today)))
+        return sorted(dict.fromkeys(found), key=self._unlikelihood)
+
+    def _unlikelihood(self, day: date) -> timedelta:
+        """A day gone by counts as twice as far."""
+        return day - self._today if day >= self._today else 2 * (self._today - day)
 
     def near(self, point: TimePoint) -> set[int]:
         """The years that it may lie in, whatever its day."""
@@ -54,27 +58,33 @@ class Years:
             if said.day == _UNLUCKY and not point.clock:
                 return []
             return self._in_some_month(said.day or 1, point, is_past)
-        turns = [day for away in (-1, 0, 1) for day in on(self._today.year + away, said.month, said.day)]
+        anniversaries = [day for away in (-1, 0, 1) for day in on(self._today.year + away, said.month, said.day)]
         spoken_of = [day for year in self._named(point.span) for day in on(year, said.month, said.day)]
         spoken_of += self._heard(said)
         if self._reply.says("yearly", sentence) or self._runs_into_a_new_year(said, point):
             spoken_of += on(self._today.year + 1, said.month, said.day)
-        last = max((day for day in turns if day <= self._today), default=None)
-        coming = min((day for day in turns if day >= self._today), default=None)
+        last = max((day for day in anniversaries if day <= self._today), default=None)
+        coming = min((day for day in anniversaries if day >= self._today), default=None)
         if last is None or coming is None:
-            return spoken_of + turns
+            return spoken_of + anniversaries
         back, ahead = (self._today - last).days, (coming - self._today).days
         just_gone, soon = defaults()["likely_date_days"]
         plain = defaults()["plain_days"]
         if is_past:
             # "It happened on Tuesday, September 11" may be of any year.
             is_any_year = last.year < self._today.year and back > plain and ahead > soon and not spoken_of
-            return [] if is_any_year else [*spoken_of, last, *([coming] if ahead < back else [])]
+            if is_any_year:
+                return []
+            return [*spoken_of, last, coming] if ahead < back else [*spoken_of, last]
         looks_ahead = is_plan or point.tense == "future"
         may_look_back = point.tense == "past" or last.year == self._today.year
         may_be_last = back <= plain or (may_look_back and (back < ahead or (ahead > plain and not looks_ahead)))
         may_be_last = may_be_last and not (is_plan and last.year < self._today.year and back > plain)
-        return spoken_of + [last] * may_be_last + [coming] * (back > just_gone)
+        if may_be_last:
+            spoken_of.append(last)
+        if back > just_gone:
+            spoken_of.append(coming)
+        return spoken_of
 
     def _runs_into_a_new_year(self, said: p.Date, point: TimePoint) -> bool:
         starts = self._reply.within((point.start, point.end))[:1] if point.is_end else []
@@ -95,7 +105,9 @@ class Years:
         months = {(edge.year, edge.month) for period in self._context.periods for edge in period}
         months |= {(year, month) for month in self._months for year in self.near(point)}
         last_month, next_month = today.replace(day=1) - DAY, today.replace(day=28) + 4 * DAY
-        around = [today, *([last_month] * (is_past or point.tense == "past")), *([next_month] * (not is_past))]
+        around = [today] if is_past else [today, next_month]
+        if is_past or point.tense == "past":
+            around.append(last_month)
         months |= {(day.year, day.month) for day in around}
         return [day for year, month in months for day in on(year, month, number)]
 

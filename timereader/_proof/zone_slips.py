@@ -48,10 +48,11 @@ class ZoneChecks:
         days = self._days(group)
         misses = {pair: self._miss(group[pair[0]], group[pair[1]], days) for pair in combinations(range(len(group)), 2)}
         agreeing = {index for pair, miss in misses.items() if miss and not miss[0] for index in pair}
-        odd = next((index for index in range(not agreeing, len(group)) if index not in agreeing), None)
+        # Where no two agree, the first is held against the second.
+        sound = min(agreeing, default=0)
+        odd = next((index for index in range(len(group)) if index != sound and index not in agreeing), None)
         if odd is None:
             return None
-        sound = min(agreeing, default=0)
         first, last = sorted((sound, odd))
         if (miss := misses[first, last]) is None:
             return None
@@ -61,7 +62,9 @@ class ZoneChecks:
             return None
         is_sure = bool(agreeing)
         if not is_sure and self._was_heard(group[sound], days) != self._was_heard(group[odd], days):
-            is_sure, (sound, odd) = True, (sound, odd) if self._was_heard(group[sound], days) else (odd, sound)
+            is_sure = True
+            if self._was_heard(group[odd], days):
+                sound, odd = odd, sound
         span = group[odd].span if agreeing else (group[first].span[0], group[last].span[1])
         return self._finding(group[sound], group[odd], days[0], span, is_sure)
 
