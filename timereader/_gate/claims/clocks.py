@@ -147,12 +147,8 @@ class ClockClaim(_OnADay):
         weight = super().weight(entry)
         if self.is_filler and not entry.is_the_persons:
             return None
-        return (
-            "soft" if weight and (self.is_filler or (entry.wording.is_loose and not self._is_latest(entry))) else weight
-        )
-
-    def _is_latest(self, entry: Entry) -> bool:
-        return all(other.rank <= entry.rank for other in self.call.entries)
+        # The edges of "the morning" are a convention, and no arithmetic.
+        return "soft" if weight and (self.is_filler or entry.wording.is_loose) else weight
 
 
 @dataclass(frozen=True, kw_only=True)

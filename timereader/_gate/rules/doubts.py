@@ -79,7 +79,9 @@ def turned_down(evidence: Evidence) -> Objection | None:
 def other_purpose(evidence: Evidence) -> Objection | None:
     """The words beside this time give it another purpose than the argument's, or give another time that purpose."""
     if not evidence.matches:
-        return Objection([*evidence.misfits, *evidence.rivals]) if evidence.misfits else None
+        # "Come back in 2 weeks" ends nothing, where no other time could be the start.
+        misfits = [entry for entry in evidence.misfits if entry.purpose != "end" or evidence.rivals]
+        return Objection([*misfits, *evidence.rivals]) if misfits else None
     entry, claim = evidence.matches[0].entry, evidence.claim
     if entry.purpose == "aside":
         return against([rival for rival in evidence.unclaimed if rival.quote != entry.quote])
