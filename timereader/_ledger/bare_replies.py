@@ -89,10 +89,11 @@ def _meaning(word: str, is_proposed: bool, readings: list[Reading], ledger: Ledg
     recent = [entry for entry in ledger.entries if entry.live_facets and entry.turn >= ledger.turn - 1]
     if clock and ("clock" in asked or any(_is_offered_at(entry, clock) for entry in recent)):
         return clock
+    own = [entry for entry in recent if entry.speaker == "user"]
+    if is_proposed and number and (unit := _only_unit(own or recent)):
+        return p.Duration(number, unit)
     if is_proposed and any("clock" in entry.live_facets for entry in recent):
         return clock
-    if is_proposed and number and (unit := _only_unit(recent)):
-        return p.Duration(number, unit)
     return p.Date(day=number) if asked == ("day",) and word.isdecimal() and number and number <= 31 else None
 
 

@@ -81,6 +81,10 @@ class ClockClaim(_OnADay):
             return "exact"
         if end and (self.side != "start" or not start) and not self.since(end):
             return "exact"
+        if self.is_on_another_day(entry) and not entry.wording.is_loose and "day" in entry.own_facets:
+            return None
+        if self.side == "start" and entry.form == "range" and start and end and end - start > DAY:
+            return None if self.day == start.date() else "inside"
         return self._between(start, end, entry)
 
     def _at_a_moment(self, entry: Entry, shape: Shape) -> Fit | None:

@@ -54,7 +54,8 @@ class LengthClaim(Claim):
             # The end may have been said apart from the start.
             gap = shape.start - self.start
             yield from (gap % DAY,) if "clock" in entry.facets else (gap.days * DAY, gap.days * DAY + DAY)
-        if not is_a_moment(entry, shape):
+        is_a_lone_day = self.start and entry.form == "plain" and entry.facets == ("day",) and shape.is_one_day
+        if not (is_a_moment(entry, shape) or is_a_lone_day):
             whole = shape.end - shape.start
             yield whole
             if "clock" not in entry.facets and entry.form == "range":

@@ -28,6 +28,9 @@ def replaced(evidence: Evidence) -> Objection | None:
     rivals = evidence.rivals
     if evidence.call.only_reads and not entry.is_used:
         rivals = [rival for rival in evidence.unclaimed if rival.rank != entry.rank]
+    elif entry.use is None:
+        # A change that has been acted on has replaced it all the same.
+        rivals = [*rivals, *(other for other, _ in evidence.others if other.is_used and other.relation == "change")]
     rivals = [rival for rival in rivals if (rival.vouched or 0) > _last_seen(evidence, "exact")]
     return against([rival for rival in rivals if _takes_the_place_of(entry, rival, is_a_pick=fit == "inside")])
 
@@ -124,7 +127,9 @@ def other_days_hour(evidence: Evidence) -> Objection | None:
     entry = evidence.matches[0].entry
     days = [other for other in evidence.call.entries if other.is_the_persons and "day" in other.live_facets]
     of_this_day = [other for other in days if not claim.is_on_another_day(other)]
-    is_only_before = bool(of_this_day) and all(other.turn == entry.turn and other.id < entry.id for other in of_this_day)
+    is_only_before = bool(of_this_day) and all(
+        other.turn == entry.turn and other.id < entry.id for other in of_this_day
+    )
     is_a_pair = entry.speaker == "user" and not entry.wording.is_day_lent and entry.use is None
     return Objection([entry]) if is_a_pair and is_only_before and claim.side != "end" else None
 
