@@ -11,7 +11,7 @@ from timereader._ask.zone_answers import judge_zone
 from timereader._ask.zone_replies import hear_zone
 from timereader._chat.evaluation import ears_of, evaluate, scene_for
 from timereader._chat.messages import referents, with_message
-from timereader._chat.settings import Settings, settings_for
+from timereader._chat.settings import Settings, settings_for, settings_in
 from timereader._chat.state import Insisted, Message, State
 from timereader._chat.steps import Steps, ToRead
 from timereader._core.limits import check_text
@@ -62,11 +62,13 @@ class Answering:
         evaluation = evaluate(settings, state, state.message) if state.message else None
         if state.message is None or evaluation is None or evaluation.question is None:
             raise ValueError("there is no open question to answer; pass a new message to read()")
-        self._settings, self._state, self._message = settings, state, state.message
+        self._settings, self._message = settings, state.message
         self._question, self._outcomes = evaluation.question, evaluation.outcomes
         self.reply = blank_stamps(reply)
-        self.to_read = ToRead(self.reply, settings_for(settings, self.reply, settings.language))
-        self._locales = tuple(dict.fromkeys((*settings.locales, *self.to_read.settings.locales)))
+        self.to_read = ToRead(self.reply, settings_for(settings, self.reply, state.language))
+        self._state = replace(state, language=self.to_read.settings.language)
+        asked_in = settings_in(settings, state.language)
+        self._locales = tuple(dict.fromkeys((*asked_in.locales, *self.to_read.settings.locales, *settings.given)))
         self._heard = self._hear(self.reply)
         self._scene = scene_for(settings, state, self._message)
         self._new_times: list[Reading] = []

@@ -29,7 +29,7 @@ _FRESH = State()
 
 
 class Conversation:
-    """One person's chat: it remembers their zone, the times that were said, and any open question.
+    """One person's chat: it remembers their zone and language, the times that were said, and any open question.
 
     `zone` is a fallback for turns that bring none. A call that raises leaves the state as it was.
     """
@@ -39,7 +39,7 @@ class Conversation:
     def __init__(
         self,
         zone: str | None = None,
-        locale: str | Sequence[str] = "en",
+        locale: str | Sequence[str] | None = None,
         policy: str | Policy = "careful",
         reader: ReaderChoice = None,
         messages: Messages | None = None,
@@ -54,7 +54,7 @@ class Conversation:
         cls,
         messages: Iterable[Any],
         zone: str | None = None,
-        locale: str | Sequence[str] = "en",
+        locale: str | Sequence[str] | None = None,
         policy: str | Policy = "careful",
         reader: ReaderChoice = None,
         sentences: Messages | None = None,

@@ -1,11 +1,12 @@
 """From a conversation's state to its turn: a pure function, so that saved state resumes exactly."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from timereader._ask.insisting import insisted_question
 from timereader._ask.questions import Question, time_question, zone_question
-from timereader._chat.settings import Settings
+from timereader._chat.settings import Settings, settings_in
 from timereader._chat.state import Message, State
 from timereader._core.turn import (
     Answer,
@@ -19,6 +20,7 @@ from timereader._core.turn import (
 )
 from timereader._guard.zone_guard import needs_zone
 from timereader._ledger.ears import Ears
+from timereader._read.language.choice import languages_for_rules
 from timereader._resolve.candidate import Scene
 from timereader._settle.outcome import Outcome, Said, outcome_of
 
@@ -32,7 +34,8 @@ class Evaluation(NamedTuple):
 
 
 def ears_of(settings: Settings, state: State) -> Ears:
-    return Ears(settings.locales, settings.policy, state.date_order)
+    """In the language that the person last wrote in."""
+    return Ears(languages_for_rules(state.language, settings.given), settings.policy, state.date_order)
 
 
 def zone_of(settings: Settings, state: State) -> str | None:
@@ -41,7 +44,8 @@ def zone_of(settings: Settings, state: State) -> str | None:
 
 
 def scene_for(settings: Settings, state: State, message: Message, tense: str | None = None) -> Scene:
-    return ears_of(settings, state).scene(message.clock, tense, message.earlier)
+    ears = Ears(languages_for_rules(message.language, settings.given), settings.policy, state.date_order)
+    return ears.scene(message.clock, tense, message.earlier)
 
 
 def empty_turn(
@@ -51,11 +55,20 @@ def empty_turn(
 
 
 def evaluate(settings: Settings, state: State, message: Message) -> Evaluation:
+    settings = _as_read(settings, state, message)
     inputs = settings, state.date_order, state.is_zone_an_offset
     known: tuple[object, Evaluation] | None = getattr(message, "evaluation", None)
     if known is None or known[0] != inputs:
         known = message.evaluation = inputs, _evaluated(settings, state, message)  # type: ignore[attr-defined]
     return known[1]
+
+
+def _as_read(settings: Settings, state: State, message: Message) -> Settings:
+    """The message's own reader, and questions in the language that the person last wrote in."""
+    own = settings_in(settings, message.language)
+    if state.language == message.language:
+        return own
+    return replace(own, voice=settings_in(settings, state.language).voice)
 
 
 def _evaluated(settings: Settings, state: State, message: Message) -> Evaluation:

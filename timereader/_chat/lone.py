@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Never
+from typing import NamedTuple, Never
 
 from timereader._chat.evaluation import empty_turn, evaluate
 from timereader._chat.settings import Settings, make_settings, settings_for
@@ -61,30 +61,42 @@ def moment_of(settings: Settings, state: State, text: str, now: Instant | None, 
 
 
 def lone_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
-    settings = settings_for(settings, text)
-    text, readings, _ = yield from own_readings(settings, text)
+    settings, text, readings, _ = yield from own_words(settings, text, None)
     if not readings:
         return empty_turn(settings, moment.clock)
     moment, zone_options = with_stated_zone(settings, text, moment)
     clock = moment.clock
     # A lone message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
     said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
-    return evaluate(settings, _FRESH, Message(clock, said, zone_options=zone_options)).turn
+    message = Message(clock, said, zone_options=zone_options, language=settings.language)
+    return evaluate(settings, State(language=settings.language), message).turn
 
 
-def own_readings(settings: Settings, text: str) -> Steps[tuple[str, list[Reading], str]]:
-    """The person's words, their readings, and what they pasted. No reader sees a stamp."""
+class OwnWords(NamedTuple):
+    """The person's words with the settings for their language, their readings, and what the person pasted."""
+
+    settings: Settings
+    text: str
+    readings: list[Reading]
+    pasted: str = ""
+
+
+def own_words(settings: Settings, text: str, remembered: str | None) -> Steps[OwnWords]:
+    """No reader sees a stamp. `remembered` is the language of the person's message before."""
     text = blank_stamps(text)
+    settings = settings_for(settings, text, remembered)
     if "\n" not in text and "`" not in text:
-        return text, (yield ToRead(text, settings)), ""
+        return OwnWords(settings, text, (yield ToRead(text, settings)))
     from timereader._text.pasted import split_pasted
 
     views = split_pasted(text, settings.locales)
     if views is None:
-        return text, (yield ToRead(text, settings)), ""
-    readings = yield ToRead(views.own, settings)
+        return OwnWords(settings, text, (yield ToRead(text, settings)))
+    own = settings_for(settings, views.own, remembered)
+    readings = yield ToRead(views.own, own)
     if not readings and views.quoted != views.own:
+        settings = settings_for(settings, views.quoted, remembered)
         quoted = yield ToRead(views.quoted, settings)
         if 0 < len(quoted) <= _MOST_QUOTED:
-            return views.quoted, quoted, views.pasted
-    return views.own, readings, views.pasted
+            return OwnWords(settings, views.quoted, quoted, views.pasted)
+    return OwnWords(own, views.own, readings, views.pasted)

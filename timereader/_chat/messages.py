@@ -4,13 +4,14 @@ from dataclasses import replace
 from datetime import time, timedelta
 
 from timereader._chat.evaluation import ears_of, evaluate
-from timereader._chat.lone import own_readings
+from timereader._chat.lone import own_words
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
+from timereader._chat.stated_zone import with_stated_zone
 from timereader._chat.steps import Steps
 from timereader._core import zones
 from timereader._core.turn import Clock, Turn, Value, Window
-from timereader._ledger import person
+from timereader._ledger import person, updates
 from timereader._ledger.acts import after
 from timereader._ledger.bare_replies import with_bare_numbers
 from timereader._ledger.ears import Moment
@@ -24,7 +25,13 @@ def with_message(
     settings: Settings, state: State, text: str, moment: Moment, window: Window | None, is_observed: bool = False
 ) -> Steps[tuple[State, Turn]]:
     """If the message `is_observed`, the 8 of "make it 8" is a time if one was being spoken of."""
-    text, readings, pasted = yield from own_readings(settings, text)
+    settings, text, readings, pasted = yield from own_words(settings, text, state.language)
+    moment, zone_options = with_stated_zone(settings, text, moment)
+    if moment.clock.zone_source == "answered" and moment.clock.zone != state.answered_zone:
+        ledger = updates.with_zone(state.ledger, ears_of(settings, state), moment.clock)
+        state = replace(state, answered_zone=moment.clock.zone, is_zone_an_offset=False, ledger=ledger)
+    if settings.language != state.language:
+        state = replace(state, language=settings.language)
     clock, ears, earlier = moment.clock, ears_of(settings, state), state.settled
     if is_observed:
         readings = with_bare_numbers(text, readings, state.ledger, ears)
@@ -32,7 +39,7 @@ def with_message(
         earlier = (_window_value(window, clock),)
     spoken = PersonMessage(state.ledger, ears, moment, text, readings)
     mentions = person.tied(spoken, earlier, is_observed)
-    message = Message(clock, mentions.said, earlier, window)
+    message = Message(clock, mentions.said, earlier, window, zone_options=zone_options, language=state.language)
     turn, outcomes, _ = evaluate(settings, state, message)
     ledger, message.entry_ids = person.heard(spoken, mentions, outcomes, earlier[0] if window else None)
     if pasted:

@@ -8,9 +8,10 @@ from timereader._ask.questions import shown
 from timereader._chat.answering import Answering, after_answer, answered
 from timereader._chat.evaluation import ears_of, evaluate
 from timereader._chat.messages import with_message
-from timereader._chat.settings import Settings
+from timereader._chat.settings import Settings, settings_for
 from timereader._chat.state import State
 from timereader._chat.steps import Steps
+from timereader._core.locale import Locale
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Ask, Turn, Window
 from timereader._gate.wording import held_as, without_notes
@@ -44,7 +45,7 @@ def hear_person(
         taken, rest = yield from _as_answer(settings, state, blank_stamps(text), ask, sent)
         if taken and taken.message:
             # "In the evening, and a taxi at 6pm" answers, and then says more.
-            if not (rest.strip() and ears_of(settings, taken).read(rest)):
+            if not (rest.strip() and ears_of(settings, taken).for_text(rest).read(rest)):
                 return taken, evaluate(settings, taken, taken.message).turn
             clock = taken.message.clock
             state, text = taken, rest
@@ -58,7 +59,7 @@ def reply_to_a_pause(settings: Settings, state: State, reply: str, now: datetime
     More than that, or "you pick", is a new message. If the call is still open then, the model is told what they said.
     """
     after, turn = yield from answered(settings, state, reply, now)
-    cued = Cued(reply, settings.locales)
+    cued = Cued(reply, settings_for(settings, reply, state.language).locales)
     is_refused = turn.ask and turn.ask.refused and turn.ask.refused.code not in _ATTEMPTS
     is_free = not cued.cues.isdisjoint(_FREE)
     if not (is_free or (is_refused and cued.plain_words > _SHORT_REPLY)):
@@ -80,7 +81,8 @@ def _as_answer(
     is_put = state.message.put != "passed_over"
     if len(text.strip()) > _LONGEST_ANSWER or (not is_put and ask.about in ("zone", "insisted", "confirm")):
         return None, text
-    if not Cued(text, settings.locales).cues.isdisjoint(_FREE) and ask.about != "insisted":
+    locales = settings_for(settings, text, state.language).locales
+    if not Cued(text, locales).cues.isdisjoint(_FREE) and ask.about != "insisted":
         return None, text
     clauses = [each for each in _CLAUSES.split(text) if each.strip()]
     for piece in dict.fromkeys([text, *clauses[:_MAX_CLAUSES]]):
@@ -89,7 +91,7 @@ def _as_answer(
             continue
         judged = answering.judge()
         if judged is None and piece is text and is_put and ask.about != "insisted":
-            judged = answering.take((yield answering.reply))
+            judged = answering.take((yield answering.to_read))
         refusal = judged.message.refused if judged and judged.message else "not_understood"
         if judged and (refusal is None or (is_put and piece is text and refusal in _ATTEMPTS)):
             return after_answer(settings, state, judged), text.replace(piece, " " * len(piece), 1)
@@ -100,11 +102,12 @@ def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> S
     text = blank_stamps(text)
     if not text.strip():
         return state
-    ledger = acts.after(state.ledger, assistant_acts(state.ledger, ears_of(settings, state), moment, text))
+    ears = ears_of(settings, state)
+    ledger = acts.after(state.ledger, assistant_acts(state.ledger, ears, moment, text))
     message = state.message
     if message and message.put == "fresh" and (ask := evaluate(settings, state, message).turn.ask):
         is_relayed = ask.question in text or (
-            ask.about == "zone" and "asks_zone" in Cued(text[:2000], settings.locales).cues
+            ask.about == "zone" and "asks_zone" in Cued(text[:2000], ears.for_text(text[:2000]).locales).cues
         )
         message = replace(message, put="asked" if is_relayed else "passed_over")
     # "That day" and "an hour later" now mean the offer, if there is just one.
@@ -119,5 +122,7 @@ def hear_tool(settings: Settings, state: State, content: object, moment: Moment,
         return state
     content = without_notes(content) if isinstance(content, str) else content
     ears = ears_of(settings, state)
-    ledger = acts.apply(state.ledger, acts.Fail(tool)) if is_failure(content, ears.locales) else state.ledger
+    # Tools report errors in English, whatever the person speaks.
+    has_failed = is_failure(content, (*ears.locales, Locale("en")))
+    ledger = acts.apply(state.ledger, acts.Fail(tool)) if has_failed else state.ledger
     return replace(state, ledger=acts.after(ledger, result_acts(ledger, ears, moment, content)))

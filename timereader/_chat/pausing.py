@@ -6,7 +6,7 @@ from timereader import parts as p
 from timereader._ask.insisting import InsistedCode, label_of
 from timereader._ask.questions import shown
 from timereader._chat.evaluation import evaluate
-from timereader._chat.settings import Settings
+from timereader._chat.settings import Settings, settings_in
 from timereader._chat.state import Insisted, Message, State
 from timereader._gate.call import Call
 from timereader._gate.decide import Insistence
@@ -23,7 +23,7 @@ def message_asking(
 ) -> Message | None:
     """None if the question is the model's to put."""
     if isinstance(question, Insistence):
-        return replace(own, insisted=_insisted(settings, call, question))
+        return replace(own, insisted=_insisted(settings_in(settings, state.language), call, question))
     if isinstance(question, Entry):
         return _about_an_entry(settings, state, own, question)
     # Mentions that came from a model's arguments have groups below zero.
@@ -56,7 +56,8 @@ def _about_an_entry(settings: Settings, state: State, own: Message, entry: Entry
             return focused
     clock = turn_clock(entry.now, own.clock.now_source, entry.zone, None, None)
     clock = clock.model_copy(update={"zone_source": own.clock.zone_source}) if entry.zone else clock
-    alone = Message(clock, (said,), own.earlier, limits=own.limits, entry_ids=(entry.id,) if entry.said else ())
+    entry_ids = (entry.id,) if entry.said else ()
+    alone = Message(clock, (said,), own.earlier, limits=own.limits, entry_ids=entry_ids, language=own.language)
     if evaluate(settings, state, alone).turn.ask:
         return alone
     return replace(alone, said=(replace(said, is_doubted=True, is_confirmed=False),))

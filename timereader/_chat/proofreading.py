@@ -20,4 +20,5 @@ def proofread(
     now, source = read_now(sent or (asked.now if asked else None))
     clock = turn_clock(now, source, zone_of(settings, state) if trusts_zone else None, None, None)
     is_dated = sent is not None or (state.is_dated if asked else is_live)
-    return findings_in(reply[:MAX_TEXT], Occasion(state.ledger, ears_of(settings, state), clock, asked, is_dated))
+    reply = reply[:MAX_TEXT]
+    return findings_in(reply, Occasion(state.ledger, ears_of(settings, state).for_text(reply), clock, asked, is_dated))

@@ -11,7 +11,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from timereader._chat import migrations
 from timereader._chat.evaluation import evaluate
-from timereader._chat.settings import Settings, make_settings
+from timereader._chat.settings import Settings, make_settings, settings_in
 from timereader._chat.state import State
 from timereader._core.errors import describe
 from timereader._core.instant import parse_instant
@@ -40,7 +40,7 @@ class _Saved:
     format: str
     version: int
     zone: str | None
-    locale: list[str]
+    locale: list[str] | None
     policy: dict[str, Any]
     reader: str | list[str] | None
     reader_id: str
@@ -55,7 +55,7 @@ def _adapter() -> TypeAdapter[_Saved]:
 
 def dump(settings: Settings, state: State) -> str:
     saved = _Saved(
-        _FORMAT, _VERSION, settings.zone, [locale.tag for locale in settings.locales],
+        _FORMAT, _VERSION, settings.zone, [locale.tag for locale in settings.given] or None,
         settings.policy.model_dump(mode="json", exclude_defaults=True), settings.reader_name, settings.reader.id,
         dict(settings.voice.overrides), state,
     )  # fmt: skip
@@ -99,6 +99,7 @@ def load(text: object, reader: ReaderChoice) -> tuple[Settings, State]:
         settings = make_settings(saved.zone, saved.locale, policy, reader, saved.messages)
     try:
         state = migrations.with_a_ledger(settings, saved.state) if saved.version == 1 else saved.state
+        settings_in(settings, state.language)
         if state.message:
             evaluate(settings, state, state.message)
     except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError) as error:

@@ -38,6 +38,7 @@ class Message(_Evaluated):
     `entry_ids` are its mentions' entries in the ledger, and `focus` is the mention that a call waits on. `put` says
     how its question may have reached the person: the gate asked it, or nobody has spoken since, or it was passed over.
     `instead` is what the person said in place of an answer while a call waited, until the model has been told.
+    `language` is the one that it was read in, whose conventions hold for it even if an answer is in another.
     """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
@@ -55,13 +56,15 @@ class Message(_Evaluated):
     insisted: Insisted | None = None
     put: Literal["asked", "fresh", "passed_over"] = "fresh"
     instead: str | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class State:
     """`is_zone_an_offset` marks a zone worked out from the person's clock, which knows no clock changes.
 
-    `is_dated` is False if nobody knows when the latest message was sent.
+    `is_dated` is False if nobody knows when the latest message was sent. `language` is the one that the person
+    last wrote in.
     """
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
@@ -73,3 +76,4 @@ class State:
     message: Message | None = None
     ledger: Ledger = field(default_factory=Ledger)
     is_dated: bool = True
+    language: str | None = None

@@ -52,7 +52,7 @@ class _Batch:
         elif memory.zone is None:
             warning = "had no zone and got no dates; pass the person's with --zone"
         elif said_at := own_time(memory):
-            settings = memory_settings(memory.locale or self.locale or "en", self.policy)
+            settings = memory_settings(memory.locale or self.locale, self.policy)
             dated = date_memory(memory.text, said_at, memory.zone, settings)
         windows = [event.model_dump(mode="json") for event in dated.events]
         return {"annotated": dated.text, "event_windows": windows}, warning

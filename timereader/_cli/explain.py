@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from timereader._chat.conversation import Conversation, inside
 from timereader._cli.printing import turn_lines, value_line
+from timereader._core.locale import parse_locale
 from timereader._core.stamps import blank_stamps
 from timereader._read.grammar.loading import languages, load_language
 
@@ -12,12 +13,12 @@ from timereader._read.grammar.loading import languages, load_language
 def explanation(chat: Conversation, text: str, now: str | None, zone: str | None) -> Iterator[str]:
     turn = chat.read(text, now=now, zone=zone)
     settings, state = inside(chat)
-    message = state.message
+    message, locale = state.message, parse_locale(turn.reader.locale)
     clock = turn.clock
     yield f"clock: {clock.now.isoformat()} ({clock.now_source}), zone {clock.zone or '?'} ({clock.zone_source})"
     yield f"reader: {turn.reader.id} {turn.reader.version}, {turn.reader.locale}"
-    if settings.locales[0].language in languages():
-        language = load_language(settings.locales[0], tuple(settings.policy.names)).written_as(text)
+    if locale.language in languages():
+        language = load_language(locale, tuple(settings.policy.names)).written_as(text)
         tokens = language.tokens(blank_stamps(text), always=True)
         spellings, phrases = language.grammar.spellings, language.grammar.phrases
         yield "tokens:"

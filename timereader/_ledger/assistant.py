@@ -31,6 +31,7 @@ _LAST_QUESTIONS = 3
 
 def assistant_acts(ledger: Ledger, ears: Ears, moment: Moment, text: str) -> Iterator[Act]:
     prose = plain_prose(text[:MAX_PROSE])
+    ears = ears.for_text(prose)
     readings = ears.read(prose)
     cued = Cued(prose, ears.locales, [(reading.start, reading.end) for reading in readings])
     offers = dict(times_in_prose(ledger, ears, moment, "assistant", readings, cued))

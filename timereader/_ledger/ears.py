@@ -1,13 +1,15 @@
 """What hearing needs of a conversation: its languages and policy, and the clock of one message."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from timereader._core.locale import Locale, parse_locales
+from timereader._core.locale import Locale
 from timereader._core.turn import CLOCK_GRAINS, Clock, Value
 from timereader._core.zones import load_zone
 from timereader._guard.zone_guard import needs_zone
 from timereader._ledger.entries import Entry
+from timereader._read.grammar.loading import languages
+from timereader._read.language.choice import Languages, language_of, languages_for_rules
 from timereader._read.parse.places import zones_named
 from timereader._read.port import Reading, run_reader
 from timereader._read.selection import choose_reader
@@ -15,6 +17,8 @@ from timereader._resolve.candidate import Candidate, Scene
 from timereader._resolve.resolver import resolve
 from timereader._settle.outcome import Limits, Outcome, Said, outcome_of
 from timereader._settle.policy import Policy
+
+_ENGLISH = Languages((Locale("en"),))
 
 
 class Moment(NamedTuple):
@@ -28,9 +32,24 @@ class Moment(NamedTuple):
 class Ears:
     """What hearing needs of a conversation's settings."""
 
-    locales: tuple[Locale, ...]
+    languages: Languages
     policy: Policy
     date_order: str | None = None
+
+    @property
+    def locales(self) -> tuple[Locale, ...]:
+        return self.languages.locales
+
+    def for_text(self, text: str) -> "Ears":
+        """For what a model or a tool wrote, which may be in another language than the person's."""
+        own = self.languages
+        found = language_of(text, own.given, own.found)
+        if found == own.found:
+            return self
+        # Names and codes can look like any language, so only one with a grammar takes over.
+        tags = [tag for tag in (found or "").split("+") if tag.partition("-")[0] in languages()]
+        is_new = found and tags and found.startswith(tags[0])
+        return replace(self, languages=languages_for_rules("+".join(tags), own.given)) if is_new else self
 
     def scene(self, at: Clock | Entry, tense: str | None = None, earlier: tuple[Value, ...] = ()) -> Scene:
         now, home = at.now, at.zone
@@ -46,8 +65,8 @@ class Ears:
 
     def read(self, text: str, in_english: bool = False) -> list[Reading]:
         """By the rules alone: what a model or a tool wrote is never worth a call to another model."""
-        locales = parse_locales("en") if in_english else self.locales
-        return run_reader(choose_reader(None, locales, tuple(self.policy.names)), text, locales[0].tag)
+        hosts, company, *_ = _ENGLISH if in_english else self.languages
+        return run_reader(choose_reader(None, hosts, tuple(self.policy.names), company), text, hosts[0].tag)
 
     def read_either(self, text: str) -> list[Reading]:
         """Models and tools write in the person's language or in English."""

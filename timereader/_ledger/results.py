@@ -77,6 +77,7 @@ def result_acts(
     # Spacing and punctuation between stamps hold no time, however much of them there is.
     is_whole = is_whole and not re.search(r"\d|[^\W\d]{3} [^\W\d]{3}", prose[MAX_PROSE:])
     prose = plain_prose(prose[:MAX_PROSE])
+    ears = ears.for_text(prose)
     readings = ears.read_either(prose) if prose.strip() else []
     is_whole = is_whole and not any(each.parts == p.Unclear("too_many") for each in readings)
     stamps = sorted(finds.stamps, key=lambda stamp: stamp.purpose == "record")

@@ -23,6 +23,7 @@ from timereader._localize.notation import USER_TIME, WEEKDAY, as_returned, is_no
 from timereader._localize.notes import Field, Note, is_an_id, note_for
 from timereader._localize.text import notes_in
 from timereader._read.grammar.loading import with_a_grammar
+from timereader._read.language.choice import Languages
 from timereader._settle.policy import as_policy
 
 _MOST_GROWTH = 6
@@ -47,7 +48,7 @@ def localize(result: Any, zone: str | None = None, locale: str | Sequence[str] =
 def localized(result: Any, zone: str | None, locales: tuple[Locale, ...]) -> Any:
     check_size(result)
     own = with_a_grammar(locales) or (Locale("en"),)
-    return _Localizer(zone, Ears(own, as_policy("careful"))).whole(result)
+    return _Localizer(zone, Ears(Languages(own), as_policy("careful"))).whole(result)
 
 
 class _Localizer:

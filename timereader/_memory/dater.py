@@ -23,7 +23,6 @@ from timereader._text.prose import Prose
 from timereader._text.sentences import Sentences, quotations
 from timereader._text.spans import Span, span_around
 
-_NO_HISTORY = State()
 _CONTEXT = 400
 _SHORTEST_PIECE = 50
 # Characters in which Japanese puts its verb after a quotation.
@@ -47,7 +46,7 @@ class Found(NamedTuple):
 class Dater:
     def __init__(self, bare: Bare, said_at: Anchor, settings: Settings) -> None:
         self._text, self._said_at, self._settings = blank_stamps(bare.text), said_at, settings
-        self._ears = ears_of(settings, _NO_HISTORY)
+        self._ears = ears_of(settings, State(language=settings.language))
         self._sections = sections(bare, said_at, self._ears)
         self._sentences = Sentences(self._text)
         self._phrases = Prose(self._text, "memories", self._ears.locales)

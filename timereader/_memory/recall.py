@@ -53,7 +53,7 @@ def query_window(
     if clock.zone is None:
         return None
     settings = settings_for(settings, question)
-    ears = replace(ears_of(settings, State()), policy=settings.policy.model_copy(update=_LEFT_OPEN))
+    ears = replace(ears_of(settings, State(language=settings.language)), policy=settings.policy.model_copy(update=_LEFT_OPEN))
     found = list(_windows(blank_stamps(question), ears, clock))
     windows = list(filter(None, found))
     if not windows or len(windows) < len(found):

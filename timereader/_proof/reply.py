@@ -15,6 +15,7 @@ from timereader._ledger.ears import Ears
 from timereader._proof import calendar_words
 from timereader._proof.namings import Naming, namings
 from timereader._read.grammar.loading import with_a_grammar
+from timereader._read.language.choice import Languages
 from timereader._read.port import Reading
 from timereader._text.blocks import Line, lines_of
 from timereader._text.cues import Cued
@@ -63,7 +64,7 @@ class Reply:
         """Models answer in English now and then. A language with no grammar is not read well enough to find fault."""
         own = with_a_grammar(ears.locales)
         choices = [own] if any(each.language == "en" for each in own) else [own, _ENGLISH]
-        replies = (cls(text, replace(ears, locales=each)) for each in choices if each)
+        replies = (cls(text, replace(ears, languages=Languages(each))) for each in choices if each)
         return max(replies, key=lambda reply: sum(len(each.quote) for each in reply.readings))
 
     def _in_cell(self, line: Line, cell: Span) -> Iterator[Reading]:

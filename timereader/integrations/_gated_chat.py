@@ -10,7 +10,7 @@ from typing import Any
 
 from timereader import Ask, Conversation
 from timereader._chat.conversation import advance, advance_async, inside
-from timereader._chat.evaluation import zone_of
+from timereader._chat.evaluation import ears_of, zone_of
 from timereader._chat.observing import reply_to_a_pause
 from timereader._chat.state import State
 from timereader._core.faults import FAILED, log_fault
@@ -229,7 +229,7 @@ class GatedChat:
             return result
         try:
             settings, state = inside(self.conversation)
-            return localized(result, zone_of(settings, state), settings.locales)
+            return localized(result, zone_of(settings, state), ears_of(settings, state).locales)
         except PastTheLimit as error:
             self._config.warn_once(f"a result was not localized: {error}")
         except Exception:
