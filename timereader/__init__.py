@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from timereader._core.collector import collector_paused
 
 with collector_paused():
-    from timereader._chat.lone import aread, read
+    from timereader._chat.single import aread, read
     from timereader._core.turn import Ask, Mention, Turn, Value
     from timereader._core.version import VERSION as __version__
     from timereader._settle.policy import Policy

@@ -14,10 +14,10 @@ from timereader._chat.messages import referents, with_message
 from timereader._chat.settings import Settings, settings_for, settings_in
 from timereader._chat.state import Insisted, Message, State
 from timereader._chat.steps import Steps, ToRead
+from timereader._clock.clock import read_now, turn_clock
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Answer, Turn
-from timereader._guard.clock import read_now, turn_clock
 from timereader._ledger import updates
 from timereader._ledger.ears import Moment
 from timereader._ledger.linking import following_its_time

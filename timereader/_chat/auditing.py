@@ -12,13 +12,13 @@ from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._chat.steps import Steps, finished
 from timereader._chat.turns import past_call, replayed
+from timereader._clock.clock import read_now
 from timereader._core.faults import FAILED, log_fault
 from timereader._formats.event import arguments_of
 from timereader._formats.history import Event
 from timereader._formats.tool_lists import Declared
 from timereader._gate.decision import Decision, Dispute
 from timereader._gate.wording import HELD_OPENING
-from timereader._guard.clock import read_now
 from timereader._ledger.entries import shown
 from timereader._ledger.eviction import with_unheard
 from timereader._localize.notation import with_results_as_returned

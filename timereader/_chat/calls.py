@@ -5,7 +5,7 @@ from typing import Any, Never
 
 from timereader._chat.checking import checked
 from timereader._chat.conversation import Conversation, inside
-from timereader._chat.lone import Instant
+from timereader._chat.single import Instant
 from timereader._core.errors import refuse_unknown
 from timereader._gate import wording
 from timereader._gate.decision import Decision

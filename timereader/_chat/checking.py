@@ -11,6 +11,7 @@ from timereader._chat.messages import referents
 from timereader._chat.pausing import message_asking
 from timereader._chat.settings import Settings
 from timereader._chat.state import Message, State
+from timereader._clock.clock import read_now, turn_clock
 from timereader._core.faults import FAILED, log_fault
 from timereader._core.turn import Turn
 from timereader._gate.call import Call, plain_words
@@ -18,7 +19,6 @@ from timereader._gate.decide import Ruling, decide, run_of
 from timereader._gate.decision import Decision, Dispute
 from timereader._gate.judging import verdicts
 from timereader._gate.wording import ASKING_OPENING, HELD_OPENING, names_text, quoted
-from timereader._guard.clock import read_now, turn_clock
 from timereader._ledger.acts import after
 from timereader._schema.tool import Tool, forms_of, limits_of
 from timereader._settle.outcome import Limits

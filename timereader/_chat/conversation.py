@@ -7,17 +7,17 @@ from timereader._ask.catalog import Messages
 from timereader._chat import saving
 from timereader._chat.answering import answered
 from timereader._chat.evaluation import evaluate
-from timereader._chat.lone import Instant, moment_of
 from timereader._chat.messages import with_message
 from timereader._chat.settings import Settings, make_settings
+from timereader._chat.single import Instant, moment_of
 from timereader._chat.state import State
 from timereader._chat.steps import Result, Steps, afinished, finished
 from timereader._chat.turns import heard, replayed
+from timereader._clock.clock import read_now, ui_window
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.turn import Turn, Window
 from timereader._formats.history import events_of
-from timereader._guard.clock import read_now, ui_window
 from timereader._ledger.entries import Time, shown
 from timereader._localize.notation import as_returned, with_results_as_returned
 from timereader._proof.findings import Finding

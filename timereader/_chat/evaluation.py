@@ -8,6 +8,7 @@ from timereader._ask.insisting import insisted_question
 from timereader._ask.questions import Question, time_question, zone_question
 from timereader._chat.settings import Settings, settings_in
 from timereader._chat.state import Message, State
+from timereader._clock.zone_guard import needs_zone
 from timereader._core.turn import (
     Answer,
     Clock,
@@ -18,7 +19,6 @@ from timereader._core.turn import (
     new_mention,
     new_turn,
 )
-from timereader._guard.zone_guard import needs_zone
 from timereader._ledger.ears import Ears
 from timereader._read.language.choice import languages_for_rules
 from timereader._resolve.candidate import Scene

@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from timereader._chat.lone import lone_turn
 from timereader._chat.settings import Settings
+from timereader._chat.single import single_turn
 from timereader._chat.steps import Steps
+from timereader._clock.clock import turn_clock
 from timereader._core.limits import MAX_TEXT
 from timereader._core.turn import Value
 from timereader._formats.history import Event
-from timereader._guard.clock import turn_clock
 from timereader._ledger.ears import Moment
 
 
@@ -25,5 +25,5 @@ def without_a_guess_that_matters(settings: Settings, event: Event) -> Steps[Even
 
 def _meanings(settings: Settings, text: str, sent: datetime) -> Steps[list[tuple[Value, ...]]]:
     clock = turn_clock(sent, "app", settings.zone or "UTC", None, None)
-    turn = yield from lone_turn(settings, text[:MAX_TEXT], Moment(clock))
+    turn = yield from single_turn(settings, text[:MAX_TEXT], Moment(clock))
     return [mention.candidates for mention in turn.mentions]

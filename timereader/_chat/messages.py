@@ -4,8 +4,8 @@ from dataclasses import replace
 from datetime import time, timedelta
 
 from timereader._chat.evaluation import ears_of, evaluate
-from timereader._chat.lone import own_words
 from timereader._chat.settings import Settings
+from timereader._chat.single import own_words
 from timereader._chat.state import Message, State
 from timereader._chat.stated_zone import with_stated_zone
 from timereader._chat.steps import Steps

@@ -11,11 +11,11 @@ from timereader._chat.messages import with_message
 from timereader._chat.settings import Settings, settings_for
 from timereader._chat.state import State
 from timereader._chat.steps import Steps
+from timereader._clock.clock import read_now
 from timereader._core.locale import Locale
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Ask, Turn, Window
 from timereader._gate.wording import held_as, without_notes
-from timereader._guard.clock import read_now
 from timereader._ledger import acts, updates
 from timereader._ledger.assistant import assistant_acts
 from timereader._ledger.ears import Moment

@@ -8,9 +8,9 @@ from timereader._ask.questions import shown
 from timereader._chat.evaluation import evaluate
 from timereader._chat.settings import Settings, settings_in
 from timereader._chat.state import Insisted, Message, State
+from timereader._clock.clock import turn_clock
 from timereader._gate.call import Call
 from timereader._gate.decide import Insistence
-from timereader._guard.clock import turn_clock
 from timereader._ledger.entries import Entry
 from timereader._read.port import Reading
 from timereader._schema.fields import value_at

@@ -5,8 +5,8 @@ from datetime import datetime
 from timereader._chat.evaluation import ears_of, zone_of
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
+from timereader._clock.clock import read_now, turn_clock
 from timereader._core.limits import MAX_TEXT
-from timereader._guard.clock import read_now, turn_clock
 from timereader._proof.findings import Finding
 from timereader._proof.occasion import Occasion
 from timereader._proof.proofreader import findings_in

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from timereader._ask.catalog import Messages, Voice, checked_overrides
+from timereader._clock.clock import app_zone
 from timereader._core.locale import Locale, parse_locales
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import ReaderInfo
-from timereader._guard.clock import app_zone
 from timereader._read.language.choice import language_of, languages_for, languages_for_rules
 from timereader._read.port import Reader, reader_info
 from timereader._read.selection import ReaderChoice, choose_reader, default_locale, saved_name

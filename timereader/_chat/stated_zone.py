@@ -1,7 +1,7 @@
 """Taking the zone from a message in which the person says where they are."""
 
 from timereader._chat.settings import Settings
-from timereader._guard.clock import turn_clock
+from timereader._clock.clock import turn_clock
 from timereader._ledger.ears import Moment
 
 

@@ -11,13 +11,13 @@ from timereader._chat.observing import hear_model, hear_person, hear_tool
 from timereader._chat.settings import Settings
 from timereader._chat.state import Insisted, State
 from timereader._chat.steps import Steps
+from timereader._clock.clock import app_zone, read_now, turn_clock
 from timereader._core.limits import MAX_TEXT, check_text
 from timereader._core.stamps import stamped_time
 from timereader._core.turn import Turn, Window
 from timereader._formats.history import Event, result_of, text_of
 from timereader._gate.decide import call_digest
 from timereader._gate.wording import held_as
-from timereader._guard.clock import app_zone, read_now, turn_clock
 from timereader._ledger import acts
 from timereader._ledger.ears import Moment
 from timereader._schema.tool import Tool

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 import click
 
-from timereader._chat.lone import read
+from timereader._chat.single import read
 from timereader._cli.options import _policy, locale_option, zone_option
 from timereader._cli.streaming import stream
-from timereader._guard.clock import app_zone
+from timereader._clock.clock import app_zone
 from timereader._memory.dating import Dated, date_memory, memory_settings
 from timereader._memory.records import Memory, memory_of, own_time
 from timereader._memory.timestamps import parse_timestamp

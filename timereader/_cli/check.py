@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from timereader._cli.options import log_options
-from timereader._guard.clock import read_now
+from timereader._clock.clock import read_now
 from timereader._service import checking
 from timereader._service.cache import Cache
 from timereader._service.defaults import Defaults

@@ -12,13 +12,13 @@ from timereader._chat.auditing import Heard, decided
 from timereader._cli.check import standard_input
 from timereader._cli.json_lines import decoded, lines_of, object_on, opened
 from timereader._cli.options import server_options
+from timereader._clock.clock import read_now
 from timereader._core.faults import FAILED
 from timereader._formats import pieces
 from timereader._formats.history import Event, History
 from timereader._formats.shapes import claude_code
 from timereader._gate.decision import Decision
 from timereader._gate.wording import sent_text
-from timereader._guard.clock import read_now
 from timereader._service.cache import Cache
 from timereader._service.checking import Chat, heard_in
 from timereader._service.defaults import Defaults

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from timereader._clock.zone_guard import needs_zone
 from timereader._core.locale import Locale
 from timereader._core.turn import CLOCK_GRAINS, Clock, Value
 from timereader._core.zones import load_zone
-from timereader._guard.zone_guard import needs_zone
 from timereader._ledger.entries import Entry
 from timereader._read.grammar.loading import languages
 from timereader._read.language.choice import Languages, language_of, languages_for_rules

@@ -9,12 +9,12 @@ from typing import Any, Never
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from timereader._clock.clock import app_zone
 from timereader._core import zones
 from timereader._core.errors import refuse_unknown
 from timereader._core.locale import Locale, parse_locales
 from timereader._core.names import is_a_zone_key, is_named, words_of
 from timereader._core.written import Written, epoch_unit, from_epoch
-from timereader._guard.clock import app_zone
 from timereader._ledger.ears import Ears
 from timereader._ledger.results import MAX_RESULT
 from timereader._localize import json_text

@@ -7,9 +7,9 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from timereader import parts as p
+from timereader._clock.clock import turn_clock
 from timereader._core import tree, zones
 from timereader._core.written import EPOCH, ISO_TIME, MAIL_TIME, Written, iso_time, mail_time
-from timereader._guard.clock import turn_clock
 from timereader._ledger.ears import Ears
 from timereader._localize.notes import Field, Note, is_an_id, note_for
 from timereader._resolve.candidate import Unresolvable

@@ -13,10 +13,10 @@ from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 from pydantic import Field
 
 from timereader._chat.conversation import Conversation
+from timereader._clock.clock import read_now, turn_clock
 from timereader._core.errors import refuse_unknown
 from timereader._core.faults import FAILED, log_fault
 from timereader._core.version import VERSION
-from timereader._guard.clock import read_now, turn_clock
 from timereader._mcp.asking import Asked, ask_through, latest_turn
 from timereader._mcp.results import (
     CurrentTime,

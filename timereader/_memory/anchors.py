@@ -5,11 +5,11 @@ from datetime import date, datetime, time
 from typing import NamedTuple
 
 from timereader import parts as p
+from timereader._clock.clock import turn_clock
 from timereader._core import tree, zones
 from timereader._core.stamps import UNKNOWN_ZONE, stamped_time
 from timereader._core.turn import Clock
 from timereader._core.written import Written
-from timereader._guard.clock import turn_clock
 from timereader._ledger.ears import Ears
 from timereader._memory.datelines import Dateline
 from timereader._proof.namings import Naming, namings

@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import NamedTuple, Never
 
 from timereader._chat.settings import Settings, make_settings, settings_for
+from timereader._clock.clock import app_zone, read_now, turn_clock, ui_window
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.turn import Record
-from timereader._guard.clock import app_zone, read_now, turn_clock, ui_window
 from timereader._memory.anchors import Anchor
 from timereader._memory.dater import Dater, Found
 from timereader._memory.notes import Bare

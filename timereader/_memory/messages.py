@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, Never
 
+from timereader._clock.clock import app_zone
 from timereader._core.errors import refuse_unknown
 from timereader._core.stamps import stamp_for
-from timereader._guard.clock import app_zone
 from timereader._memory.stamping import Origin, tells_its_time, wants_stamp
 from timereader._memory.timestamps import parse_timestamp
 

@@ -9,12 +9,12 @@ from timereader import parts as p
 from timereader._chat.evaluation import ears_of
 from timereader._chat.settings import settings_for
 from timereader._chat.state import State
+from timereader._clock.clock import app_zone, read_now, turn_clock
 from timereader._core import tree
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import CLOCK_GRAINS, Clock
-from timereader._guard.clock import app_zone, read_now, turn_clock
 from timereader._ledger.ears import Ears
 from timereader._ledger.linking import linked
 from timereader._memory.dating import Event, memory_settings

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from timereader._clock.clock import app_zone
 from timereader._core.zones import load_zone
-from timereader._guard.clock import app_zone
 from timereader._memory.timestamps import Timestamp, parse_timestamp
 
 # The first name of each group wins. Of the others, a record may have only one.

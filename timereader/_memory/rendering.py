@@ -6,8 +6,8 @@ from datetime import date
 from typing import Any, Never
 
 from timereader._chat.settings import Settings
+from timereader._clock.clock import app_zone
 from timereader._core.errors import refuse_unknown
-from timereader._guard.clock import app_zone
 from timereader._memory.dating import date_memory, memory_settings
 from timereader._memory.records import day_of, memory_of, own_time
 from timereader._settle.policy import Policy

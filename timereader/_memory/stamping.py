@@ -4,9 +4,9 @@ import re
 from datetime import datetime
 from typing import Literal, Never
 
+from timereader._clock.clock import app_zone, read_now
 from timereader._core.errors import refuse_unknown
 from timereader._core.stamps import CURRENT_TIME_LINE, STAMP, stamp_for
-from timereader._guard.clock import app_zone, read_now
 
 Origin = Literal["chat", "gateway", "subagent", "scheduled", "heartbeat", "internal"]
 _IS_STAMPED_BY_ORIGIN = {

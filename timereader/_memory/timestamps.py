@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from typing import NamedTuple
 
 from timereader import parts as p
-from timereader._chat.lone import read
+from timereader._chat.single import read
 from timereader._core import tree, zones
 from timereader._core.instant import parse_instant
 from timereader._core.written import EPOCH, epoch_unit, from_epoch

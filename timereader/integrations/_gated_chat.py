@@ -13,10 +13,10 @@ from timereader._chat.conversation import advance, advance_async, inside
 from timereader._chat.evaluation import ears_of, zone_of
 from timereader._chat.observing import reply_to_a_pause
 from timereader._chat.state import State
+from timereader._clock.clock import read_now
 from timereader._core.faults import FAILED, log_fault
 from timereader._core.limits import MAX_TEXT
 from timereader._formats.history import Event
-from timereader._guard.clock import read_now
 from timereader._localize.limits import PastTheLimit
 from timereader._localize.localizing import localized
 from timereader._localize.notation import with_results_as_returned

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypedDict
 from timereader import Conversation, Finding, Policy
 from timereader._ask.catalog import Messages
 from timereader._chat.conversation import WindowInput
+from timereader._clock.clock import app_zone, read_now, ui_window
 from timereader._core.errors import refuse_unknown
 from timereader._core.turn import Window
-from timereader._guard.clock import app_zone, read_now, ui_window
 from timereader._read.selection import ReaderChoice
 from timereader.tools import Decision
 

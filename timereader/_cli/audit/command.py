@@ -19,7 +19,7 @@ from timereader._cli.audit.totals import Totals
 from timereader._cli.json_lines import opened
 from timereader._cli.options import log_options
 from timereader._cli.progress import Progress, counted
-from timereader._guard.clock import read_now
+from timereader._clock.clock import read_now
 from timereader._service.defaults import Defaults
 
 

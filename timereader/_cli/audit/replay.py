@@ -11,6 +11,7 @@ from timereader._cli.audit.chats import Chat, Chats, history_keys, plain_content
 from timereader._cli.audit.outcomes import Call, LateZone, NewChat, Outcome, Place, Problem, Reply
 from timereader._cli.audit.scratch import Scratch, key_of
 from timereader._cli.audit.stand_in import unless_right_in_some_zone, zone_at_the_offset_of
+from timereader._clock.clock import app_zone
 from timereader._core.faults import log_fault
 from timereader._core.stamps import stamped_time
 from timereader._formats.dating import dated, latest_prompt_time
@@ -20,7 +21,6 @@ from timereader._formats.logs import entries_in, record_of
 from timereader._formats.pieces import Record
 from timereader._formats.send_times import SendTime, send_time
 from timereader._formats.tool_lists import Declared, tools_in
-from timereader._guard.clock import app_zone
 from timereader._service.defaults import Defaults
 
 RECENT_EVENTS = 30

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
+from timereader._clock.clock import app_zone
 from timereader._core import rrules
 from timereader._core.turn import Value
 from timereader._gate.call import Call
@@ -16,7 +17,6 @@ from timereader._gate.writing.choosing import Choosing
 from timereader._gate.writing.spelling import Spelled, is_a_start_alone, spelled, takes
 from timereader._gate.writing.stops import Refuse, Unsettled
 from timereader._gate.writing.wanted import Wanted
-from timereader._guard.clock import app_zone
 from timereader._schema.forms import Bounds, Day, Duration, Form, Instant, Joined, LookBack, Recurrence
 from timereader._schema.sent import Impossible, Length, Point, Rule, Window, points_of
 from timereader._schema.tool import forms_of

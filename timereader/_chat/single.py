@@ -9,11 +9,11 @@ from timereader._chat.settings import Settings, make_settings, settings_for
 from timereader._chat.state import Message, State
 from timereader._chat.stated_zone import with_stated_zone
 from timereader._chat.steps import Steps, ToRead, afinished, finished
+from timereader._clock.clock import app_zone, read_now, turn_clock
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Turn
-from timereader._guard.clock import app_zone, read_now, turn_clock
 from timereader._ledger.ears import Moment
 from timereader._ledger.linking import linked
 from timereader._read.port import Reading
@@ -37,7 +37,7 @@ def read(
     """Reads one message. To take the answer to its question, use a Conversation."""
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
-    return finished(settings, lone_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
+    return finished(settings, single_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
 
 
 async def aread(
@@ -52,7 +52,7 @@ async def aread(
     """`read`, for a reader that awaits a model."""
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
-    return await afinished(settings, lone_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
+    return await afinished(settings, single_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
 
 
 def moment_of(settings: Settings, state: State, text: str, now: Instant | None, zone: str | None) -> Moment:
@@ -60,13 +60,13 @@ def moment_of(settings: Settings, state: State, text: str, now: Instant | None, 
     return Moment(turn_clock(*read_now(now), app_zone(zone), settings.zone, state.answered_zone))
 
 
-def lone_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
+def single_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
     settings, text, readings, _ = yield from own_words(settings, text, None)
     if not readings:
         return empty_turn(settings, moment.clock)
     moment, zone_options = with_stated_zone(settings, text, moment)
     clock = moment.clock
-    # A lone message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
+    # A single message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
     said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
     message = Message(clock, said, zone_options=zone_options, language=settings.language)
     return evaluate(settings, State(language=settings.language), message).turn
