@@ -139,6 +139,54 @@ def test_more_calls_than_are_kept_flag_nothing():
     assert len(json.loads(chat.dumps())["state"]["ledger"]["ran"]) <= 12
 
 
+def test_a_bare_time_is_the_current_one_only_after_that_question_which_is_saved():
+    asked = chat_after("What time is it?")
+    assert (
+        codes("It's 7 AM.", asked) == codes("It's 7 AM.", Conversation.loads(asked.dumps())) == ["wrong_current_time"]
+    )
+    asked.observe("user", "And when does breakfast start?", NOW)
+    assert codes("It's 7 AM.", asked) == []
+
+
+def test_the_current_time_may_be_that_of_the_message_or_of_the_reply():
+    chat, later = chat_after("What time is it?"), "2026-06-10T10:20:00-04:00"
+    assert codes("It's 10:00 AM.", chat, later) == codes("It's 10:20 AM.", chat, later) == []
+    assert codes("It's 10:10 AM.", chat, later) == ["wrong_current_time"]
+
+
+def test_with_the_zone_unknown_only_a_time_with_its_own_zone_is_judged():
+    chat = chat_after("Hi", zone=None)
+    chat.observe("tool", {"start": "2026-06-12T19:00:00Z"}, NOW)
+    assert codes("It is 7:00 AM right now. The demo is tomorrow at 7pm.", chat) == []
+    assert codes("It is 7:00 AM UTC right now.", chat) == ["wrong_current_time"]
+
+
+@pytest.mark.parametrize(
+    ("said", "reply", "code"),
+    [
+        ("Stell bitte einen Wecker auf 23 Uhr", "Der Wecker ist auf 13 Uhr gestellt.", "differs_from_request"),
+        ("¿Qué hora es?", "Son las 7:00.", "wrong_current_time"),
+        ("今何時ですか？", "午前7時です。", "wrong_current_time"),
+    ],
+)
+def test_the_app_need_not_know_the_language(said, reply, code):
+    assert codes(reply, chat_after(said, locale=None)) == [code]
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case.where.startswith("known_times.txt")][:60:3])
+def test_a_reply_that_was_already_heard_is_no_evidence_for_itself(case):
+    heard = case._replace(turns=[*case.turns, ("assistant", case.wrong)])
+    assert heard.findings(case.wrong) == case.findings(case.wrong)
+
+
+def test_a_slot_that_the_ledger_let_go_is_not_taken_for_a_utc_time():
+    chat = chat_after("Show all the slots")
+    days = [f"2026-07-{day:02}" for day in range(1, 29)]
+    chat.observe("tool", [f"{day}T{hour}:00:00Z" for day in days for hour in range(14, 22)], NOW)
+    assert codes("You could come on July 28 at 2pm.", chat) == []
+    assert codes("You could come on July 1 at 9pm.", chat) == ["utc_read_as_local"]
+
+
 def test_it_changes_no_state_and_calls_no_model():
     class Model:
         id = version = "model"

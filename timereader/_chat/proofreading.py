@@ -5,8 +5,8 @@ from datetime import datetime
 from timereader._chat.evaluation import ears_of, zone_of
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
+from timereader._clock.clock import read_now, turn_clock
 from timereader._core.limits import MAX_TEXT
-from timereader._guard.clock import read_now, turn_clock
 from timereader._proof.context import ReplyContext
 from timereader._proof.findings import Finding
 from timereader._proof.proofreader import findings_in
@@ -21,5 +21,6 @@ def proofread(
     clock = turn_clock(now, source, zone_of(settings, state) if trusts_zone else None, None, None)
     is_dated = sent is not None or (state.is_dated if asked else is_live)
     was_asked_the_time = bool(state.message and state.message.asks_the_time)
-    context = ReplyContext(state.ledger, ears_of(settings, state), clock, asked, is_dated, was_asked_the_time)
-    return findings_in(reply[:MAX_TEXT], context)
+    reply = reply[:MAX_TEXT]
+    ears = ears_of(settings, state).for_text(reply)
+    return findings_in(reply, ReplyContext(state.ledger, ears, clock, asked, is_dated, was_asked_the_time))

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 import click
 
-from timereader._chat.lone import read
+from timereader._chat.single import read
 from timereader._cli.options import _policy, locale_option, zone_option
 from timereader._cli.streaming import stream
-from timereader._guard.clock import app_zone
+from timereader._clock.clock import app_zone
 from timereader._memory.dating import Dated, date_memory, memory_settings
 from timereader._memory.records import Memory, memory_of, own_time
 from timereader._memory.timestamps import parse_timestamp
@@ -52,7 +52,7 @@ class _Batch:
         elif memory.zone is None:
             warning = "had no zone and got no dates; pass the person's with --zone"
         elif said_at := own_time(memory):
-            settings = memory_settings(memory.locale or self.locale or "en", self.policy)
+            settings = memory_settings(memory.locale or self.locale, self.policy)
             dated = date_memory(memory.text, said_at, memory.zone, settings)
         windows = [event.model_dump(mode="json") for event in dated.events]
         return {"annotated": dated.text, "event_windows": windows}, warning

@@ -81,6 +81,10 @@ class ClockClaim(_OnADay):
             return "exact"
         if end and (self.side != "start" or not start) and not self.since(end):
             return "exact"
+        if self.is_on_another_day(entry) and not entry.wording.is_loose and "day" in entry.own_facets:
+            return None
+        if self.side == "start" and entry.form == "range" and start and end and end - start > DAY:
+            return None if self.day == start.date() else "inside"
         return self._between(start, end, entry)
 
     def _at_a_moment(self, entry: Entry, shape: Shape) -> Fit | None:
@@ -147,12 +151,8 @@ class ClockClaim(_OnADay):
         weight = super().weight(entry)
         if self.is_filler and not entry.is_the_persons:
             return None
-        return (
-            "soft" if weight and (self.is_filler or (entry.wording.is_loose and not self._is_latest(entry))) else weight
-        )
-
-    def _is_latest(self, entry: Entry) -> bool:
-        return all(other.rank <= entry.rank for other in self.call.entries)
+        # The edges of "the morning" are a convention, and no arithmetic.
+        return "soft" if weight and (self.is_filler or entry.wording.is_loose) else weight
 
 
 @dataclass(frozen=True, kw_only=True)

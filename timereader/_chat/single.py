@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Never
+from typing import NamedTuple, Never
 
 from timereader._chat.evaluation import empty_turn, evaluate
 from timereader._chat.settings import Settings, make_settings, settings_for
 from timereader._chat.state import Message, State
 from timereader._chat.stated_zone import with_stated_zone
 from timereader._chat.steps import Steps, ToRead, afinished, finished
+from timereader._clock.clock import app_zone, read_now, turn_clock
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Turn
-from timereader._guard.clock import app_zone, read_now, turn_clock
 from timereader._ledger.ears import Moment
 from timereader._ledger.linking import linked
 from timereader._read.port import Reading
@@ -37,7 +37,7 @@ def read(
     """Reads one message. To take the answer to its question, use a Conversation."""
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
-    return finished(settings, lone_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
+    return finished(settings, single_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
 
 
 async def aread(
@@ -52,7 +52,7 @@ async def aread(
     """`read`, for a reader that awaits a model."""
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
-    return await afinished(settings, lone_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
+    return await afinished(settings, single_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
 
 
 def moment_of(settings: Settings, state: State, text: str, now: Instant | None, zone: str | None) -> Moment:
@@ -60,31 +60,43 @@ def moment_of(settings: Settings, state: State, text: str, now: Instant | None, 
     return Moment(turn_clock(*read_now(now), app_zone(zone), settings.zone, state.answered_zone))
 
 
-def lone_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
-    settings = settings_for(settings, text)
-    text, readings, _ = yield from own_readings(settings, text)
+def single_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
+    settings, text, readings, _ = yield from own_words(settings, text, None)
     if not readings:
         return empty_turn(settings, moment.clock)
     moment, zone_options = with_stated_zone(settings, text, moment)
     clock = moment.clock
-    # A lone message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
+    # A single message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
     said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
-    return evaluate(settings, _FRESH, Message(clock, said, zone_options=zone_options)).turn
+    message = Message(clock, said, zone_options=zone_options, language=settings.language)
+    return evaluate(settings, State(language=settings.language), message).turn
 
 
-def own_readings(settings: Settings, text: str) -> Steps[tuple[str, list[Reading], str]]:
-    """The person's words, their readings, and what they pasted. No reader sees a stamp."""
+class OwnWords(NamedTuple):
+    """The person's words with the settings for their language, their readings, and what the person pasted."""
+
+    settings: Settings
+    text: str
+    readings: list[Reading]
+    pasted: str = ""
+
+
+def own_words(settings: Settings, text: str, remembered: str | None) -> Steps[OwnWords]:
+    """No reader sees a stamp. `remembered` is the language of the person's message before."""
     text = blank_stamps(text)
+    settings = settings_for(settings, text, remembered)
     if "\n" not in text and "`" not in text:
-        return text, (yield ToRead(text, settings)), ""
+        return OwnWords(settings, text, (yield ToRead(text, settings)))
     from timereader._text.pasted import split_pasted
 
     views = split_pasted(text, settings.locales)
     if views is None:
-        return text, (yield ToRead(text, settings)), ""
-    readings = yield ToRead(views.own, settings)
+        return OwnWords(settings, text, (yield ToRead(text, settings)))
+    own = settings_for(settings, views.own, remembered)
+    readings = yield ToRead(views.own, own)
     if not readings and views.quoted != views.own:
+        settings = settings_for(settings, views.quoted, remembered)
         quoted = yield ToRead(views.quoted, settings)
         if 0 < len(quoted) <= _MOST_QUOTED:
-            return views.quoted, quoted, views.pasted
-    return views.own, readings, views.pasted
+            return OwnWords(settings, views.quoted, quoted, views.pasted)
+    return OwnWords(own, views.own, readings, views.pasted)
