@@ -60,7 +60,11 @@ def replacement(raised: Raised) -> dict[str, Any] | None:
 
 def _the_one(call: Call, facet: Facet) -> Entry | None:
     """The person's one recent time of that kind, if nothing else that stands could be meant."""
-    standing = [e for e in call.entries if facet in e.live_facets and not e.is_used and e.purpose != "record"]
+    standing = [
+        entry
+        for entry in call.entries
+        if facet in entry.live_facets and not entry.is_used and entry.purpose != "record"
+    ]
     own = [entry for entry in standing if entry.is_the_persons]
     if not own or (own[0].vouched or 0) < call.ledger.turn - 1:
         return None

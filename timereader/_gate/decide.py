@@ -9,7 +9,7 @@ from timereader._core.digests import digest
 from timereader._gate import advice
 from timereader._gate.call import Call
 from timereader._gate.decision import Dispute, SentTime
-from timereader._gate.interpretations import Interpretation
+from timereader._gate.interpreting.edges import Interpretation
 from timereader._gate.judging import Raised, Verdict, verdicts
 from timereader._gate.records import MAX_TOOL_NAME, record_of, times_run
 from timereader._gate.rules import RULES
@@ -80,12 +80,12 @@ def action_for(raised: Raised, is_resent: bool) -> Action:
 def decide(call: Call) -> Ruling:
     judged = verdicts(call)
     best, writer = [ways[0] for ways in judged], Writer(call, judged)
-    unchecked = list(dict.fromkeys([*call.found.unchecked, *(path for one in best for path in one.unchecked)]))
+    unchecked = list(dict.fromkeys([*call.found.unchecked, *(path for verdict in best for path in verdict.unchecked)]))
     try:
         writer.check_spellings()
         # The tool's declaration may say what becomes of a contradiction.
         is_allowed = call.tool.on_conflict == "allow"
-        excused = [one for one in best if _conflicts(one) and (is_allowed or writer.can_replace(one))]
+        excused = [verdict for verdict in best if _conflicts(verdict) and (is_allowed or writer.can_replace(verdict))]
         objections = _objections(call, best, excused)
         ruling = _held(call, objections) or _held_as_unchecked(call, best, unchecked)
         if ruling is None:

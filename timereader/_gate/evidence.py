@@ -8,7 +8,7 @@ from typing import NamedTuple
 from timereader._core import tolerances
 from timereader._gate.call import Call
 from timereader._gate.claims.claim import FITS, Claim, Fit, Weight
-from timereader._gate.interpretations import Interpretation
+from timereader._gate.interpreting.edges import Interpretation
 from timereader._ledger.entries import Entry, Facet, Shape
 
 # For each purpose of a time, those of the arguments that it is not for.
@@ -159,13 +159,10 @@ def _is_current(entry: Entry, claim: Claim) -> bool:
     ledger = claim.call.ledger
     if entry.turn < ledger.topic:
         return False
-    if ledger.free is None or ledger.free <= entry.turn:
-        return (
-            ledger.free != ledger.turn
-            or entry.is_the_persons
-            or (entry.offer is not None and entry.offer.option is not None)
-        )
-    return claim.facet == "day" and entry.is_the_persons and entry.use is None
+    if ledger.free is not None and ledger.free > entry.turn:
+        return claim.facet == "day" and entry.is_the_persons and entry.use is None
+    is_an_option = entry.offer is not None and entry.offer.option is not None
+    return ledger.free != ledger.turn or entry.is_the_persons or is_an_option
 
 
 def _is_taken(entry: Entry, facet: Facet, claim: Claim, claimed: Claimed) -> bool:

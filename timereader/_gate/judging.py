@@ -7,7 +7,8 @@ from typing import NamedTuple
 from timereader._gate.call import Call
 from timereader._gate.claims.clocks import ClockClaim, HoursClaim
 from timereader._gate.evidence import Evidence, Match, claimed_by, evidence_for, matches_of
-from timereader._gate.interpretations import Interpretation, interpretations
+from timereader._gate.interpreting.edges import Interpretation
+from timereader._gate.interpreting.times import interpretations
 from timereader._gate.rules import RULES
 from timereader._gate.rules.rule import Finding, Objection, Rule
 
@@ -33,14 +34,13 @@ class Verdict:
     @cached_property
     def objections(self) -> list[Raised]:
         certainty = self.time.sent.certainty
-        return [
-            Raised(
-                rule, "doubt" if rule.finding == "sure" and certainty == "likely" else rule.finding, objection, evidence
-            )
-            for rule in (RULES if certainty != "guess" else ())
-            for evidence in self.evidence
-            if (objection := rule.test(evidence)) is not None
-        ]
+        found = []
+        for rule in RULES if certainty != "guess" else ():
+            finding = "doubt" if rule.finding == "sure" and certainty == "likely" else rule.finding
+            for evidence in self.evidence:
+                if (objection := rule.test(evidence)) is not None:
+                    found.append(Raised(rule, finding, objection, evidence))
+        return found
 
     @property
     def finding(self) -> Finding | None:
@@ -107,11 +107,10 @@ def _is_worth_a_look(verdict: Verdict) -> bool:
     claims = verdict.time.claims
     if not claims or claims[0].wall_clock.whose in ("written", "home"):
         return True
-    timed = [evidence for evidence in verdict.evidence if evidence.claim.facet == "clock"] or verdict.evidence
-    if claims[0].wall_clock.whose != "utc":
-        return bool(timed[0].matches)
-    return (
-        all(evidence.matches for evidence in verdict.evidence[:2])
-        and timed[0].matches[0:1] != []
-        and (timed[0].matches[0].fit == "exact" and timed[0].matches[0].entry.is_the_persons)
-    )
+    clocks = (evidence for evidence in verdict.evidence if evidence.claim.facet == "clock")
+    hour = next(clocks, verdict.evidence[0])
+    if claims[0].wall_clock.whose != "utc" or not hour.matches:
+        return bool(hour.matches)
+    best = hour.matches[0]
+    is_start_explained = all(evidence.matches for evidence in verdict.evidence[:2])
+    return is_start_explained and best.fit == "exact" and best.entry.is_the_persons

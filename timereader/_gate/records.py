@@ -46,7 +46,7 @@ def record_of(verdict: Verdict, is_allowed: bool, turn: int) -> SentTime:
 
 def fit_of(verdict: Verdict, wanted: Value | None) -> Fit:
     sent, minute = verdict.time.value, tolerances.minutes("clock")
-    is_picked = any(not e.matches and e.claim.side != "end" for e in verdict.evidence)
+    is_picked = any(not evidence.matches and evidence.claim.side != "end" for evidence in verdict.evidence)
     if all(match.fit == "exact" for match in verdict.matches) and not is_picked:
         is_a_bound = wanted is not None and wanted.kind == "span" and None in (wanted.start, wanted.end)
         return "inside" if is_a_bound and sent is not None and sent.kind == "point" else "exact"

@@ -98,7 +98,7 @@ class TurnBack:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Confirm:
     """The person says yes or no to a call that a model insisted on."""
 
     digests: Sequence[str]
@@ -107,7 +107,7 @@ class Rule:
 
 Act = (
     TakeTurn | Say | Skip | Ask | Accept | Decline | Replace | Reread | LeaveFree | ChangeSubject
-    | Run | Fail | TurnBack | Rule
+    | Run | Fail | TurnBack | Confirm
 )  # fmt: skip
 
 
@@ -155,7 +155,7 @@ def apply(ledger: Ledger, act: Act) -> Ledger:
             return replace(ledger.changed(undone), ran=others)
         case TurnBack(digests):
             return replace(ledger, refused=_joined(ledger.refused, digests))
-        case Rule(digests, is_yes):
+        case Confirm(digests, is_yes):
             if is_yes:
                 return replace(ledger, approved=_joined(ledger.approved, digests))
             return replace(ledger, denied=_joined(ledger.denied, digests))

@@ -32,8 +32,8 @@ def with_bare_numbers(text: str, readings: list[Reading], ledger: Ledger, ears: 
         return []
     for number, is_proposed in _lone_numbers(cued, readings, ears):
         if part := _meaning(number[0], is_proposed, readings, ledger, ears):
-            follows_up = "suggestion" if isinstance(part, p.Clock) else None
-            found = Reading(number[0], number.start(), part, follows_up=follows_up)
+            is_an_hour = isinstance(part, p.Clock)
+            found = Reading(number[0], number.start(), part, follows_up="suggestion" if is_an_hour else None)
             return sorted([*readings, found], key=lambda reading: reading.start)
     return readings
 

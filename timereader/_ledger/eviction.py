@@ -50,7 +50,7 @@ def with_entries(ledger: Ledger, fresh: Sequence[Entry]) -> Ledger:
     if not fresh:
         return ledger
     fresh = [replace(entry, id=number) for number, entry in enumerate(fresh, ledger.next_id)]
-    latest = {_sameness(each): each for each in fresh[:MAX_ENTRIES]}
+    latest = {_sameness(entry): entry for entry in fresh[:MAX_ENTRIES]}
     entries = []
     for entry in ledger.entries:
         if (twin := latest.get(_sameness(entry))) is None or entry.use:
@@ -59,19 +59,19 @@ def with_entries(ledger: Ledger, fresh: Sequence[Entry]) -> Ledger:
             latest[_sameness(entry)] = replace(twin, ids=tuple(dict.fromkeys(twin.ids + entry.ids))[:4])
     entries += latest.values()
     gone = _surplus(entries)
-    lost = [each for each in entries if each.id in gone] + list(fresh[MAX_ENTRIES:])
+    lost = [entry for entry in entries if entry.id in gone] + list(fresh[MAX_ENTRIES:])
     return replace(
         ledger,
-        entries=tuple(each for each in entries if each.id not in gone),
+        entries=tuple(entry for entry in entries if entry.id not in gone),
         next_id=ledger.next_id + len(fresh),
-        dropped=_joined([ledger.dropped, *(_trace(each) for each in lost if not each.has_ended)]),
+        dropped=_joined([ledger.dropped, *(_trace(entry) for entry in lost if not entry.has_ended)]),
     )
 
 
 def without_twins(ledger: Ledger, fresh: Iterable[Entry]) -> Ledger:
     """An answer may turn an entry into one that was there already."""
-    latest = {_sameness(each): each.id for each in fresh}
-    kept = (each for each in ledger.entries if each.use or latest.get(_sameness(each), each.id) <= each.id)
+    latest = {_sameness(entry): entry.id for entry in fresh}
+    kept = (entry for entry in ledger.entries if entry.use or latest.get(_sameness(entry), entry.id) <= entry.id)
     return replace(ledger, entries=tuple(kept))
 
 
@@ -111,7 +111,7 @@ def _surplus(entries: list[Entry]) -> set[int]:
     newest = entries[-1].turn
     # The latest offers come before the person's old times, or a long chat could accept nothing.
     latest_first = entries[::-1]
-    for entry in sorted(latest_first, key=lambda each: (each.turn < newest - 1 or each.has_ended, -_worth(each))):
+    for entry in sorted(latest_first, key=lambda entry: (entry.turn < newest - 1 or entry.has_ended, -_worth(entry))):
         worth = _worth(entry)
         counts[worth] += 1
         if counts[worth] > limits[worth] or spent + (weight := _weight(entry)) > _BUDGET:
@@ -143,10 +143,10 @@ def _joined(traces: list[Dropped]) -> Dropped:
     if len(traces) == 1:
         return traces[0]
     return Dropped(
-        _runs(run for each in traces for run in each.days),
-        _runs(run for each in traces for run in each.minutes),
-        _runs(run for each in traces for run in each.lengths),
-        max((each.unheard for each in traces if each.unheard is not None), default=None),
+        _runs(run for trace in traces for run in trace.days),
+        _runs(run for trace in traces for run in trace.minutes),
+        _runs(run for trace in traces for run in trace.lengths),
+        max((trace.unheard for trace in traces if trace.unheard is not None), default=None),
     )
 
 

@@ -101,7 +101,7 @@ def _continuing(mention: Said, before: list[Said]) -> Said:
     part = mention.reading.parts
     days = [piece for piece in tree.factors(part) if not tree.is_time_of_day(piece)]
     turn = tree.cycle(days[0]) if len(days) == 1 and isinstance(days[0], p.Date | p.Weekday) else None
-    other = next((each for each in reversed(before) if _says_more(each.reading.parts, turn)), None) if turn else None
+    other = next((said for said in reversed(before) if _says_more(said.reading.parts, turn)), None) if turn else None
     if other is None:
         return mention
     anchor = tree.core(other.reading.parts)
@@ -169,7 +169,7 @@ def _with_a_day(text: str, mention: Said, days: list[Said]) -> Said:
     time = mention.reading.parts
     if len(nearest) > _MAX_DAYS or any(isinstance(day.reading.parts, p.Unclear) for day in nearest):
         return _with_parts(mention, p.Unclear("vague"))
-    options = tuple(dict.fromkeys(tree.within(each, time) for day in nearest for each in _days_of(day.reading.parts)))
+    options = tuple(dict.fromkeys(tree.within(part, time) for day in nearest for part in _days_of(day.reading.parts)))
     parts = options[0] if len(options) == 1 else p.OneOf(options)
     day_from = nearest[0].reading.quote if len(nearest) == 1 else None
     return replace(_with_parts(mention, parts), group=nearest[0].group, day_from=day_from)
@@ -219,7 +219,7 @@ def _following_up(text: str, mention: Said, earlier: tuple[Value, ...], zone: st
             return _with_parts(mention, on_that_day)
         # A day that still lacks its time, or a message that is little but the time, may be meant so too.
         is_bare = _is_bare(text, reading)
-        if is_bare and len({each.start and each.start.date() for each in earlier}) == 1 and last.start:
+        if is_bare and len({value.start and value.start.date() for value in earlier}) == 1 and last.start:
             return _with_parts(mention, on_that_day)
         if is_bare or (_is_one_day(last) and (last.grain == "day" or last.kind == "span")):
             return _with_parts(mention, p.OneOf((on_that_day, part)))

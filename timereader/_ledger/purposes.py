@@ -26,7 +26,7 @@ def purposes_of(readings: list[Reading], cued: Cued) -> list[Purpose | None]:
     # The words of a title or of a message to send, unless the whole message is in quotes.
     quotes = _QUOTED.finditer(cued.text) if readings else ()
     quoted = [
-        each.span() for each in islice(quotes, _MAX_QUOTES) if len(each[0]) < len(cued.text.strip()) - _QUOTED_WORDS
+        quote.span() for quote in islice(quotes, _MAX_QUOTES) if len(quote[0]) < len(cued.text.strip()) - _QUOTED_WORDS
     ]
     for index, reading in enumerate(readings):
         low = readings[index - 1].end if index else 0
@@ -86,20 +86,25 @@ def _with_moves(readings: list[Reading], found: list[Purpose | None], cued: Cued
     for index, reading in enumerate(readings):
         sentences.setdefault(cued.sentence(reading.start, reading.end), []).append(index)
     for sentence, members in sentences.items():
-        is_move = cued.has("move", sentence)
-        verb = next((hit.start for hit in cued.between(*sentence) if "move" in hit.cues), 0)
-        news = [at for at in members if is_move and _is_new(readings[at], cued, verb, readings[members[-1]])]
-        for at in members:
-            facets = set(facets_of(readings[at].parts))
-            rivals = [each for each in news or members if each != at and _may_replace(readings[each], facets)]
-            is_marked = _touches("instead", readings[at], cued) or (news and _touches("old", readings[at], cued))
-            is_preferred = cued.has("correction", sentence) or cued.has("suggestion", sentence)
-            is_marked = is_marked or (is_preferred and _touches("than", readings[at], cued))
-            if at in news:
-                moved[at] = found[at] or "new"
-            elif rivals and "length" not in facets and (is_marked or (news and at < news[0])):
-                moved[at] = "old"
+        verb = next((hit.start for hit in cued.between(*sentence) if "move" in hit.cues), None)
+        last = readings[members[-1]]
+        news = [index for index in members if verb is not None and _is_new(readings[index], cued, verb, last)]
+        for index in members:
+            reading = readings[index]
+            facets = set(facets_of(reading.parts))
+            has_a_rival = any(other != index and _may_replace(readings[other], facets) for other in news or members)
+            is_before_the_new = bool(news) and (index < news[0] or _touches("old", reading, cued))
+            if index in news:
+                moved[index] = found[index] or "new"
+            elif has_a_rival and "length" not in facets and (is_before_the_new or _gives_way(reading, cued, sentence)):
+                moved[index] = "old"
     return moved
+
+
+def _gives_way(reading: Reading, cued: Cued, sentence: tuple[int, int]) -> bool:
+    """As the 6pm of "instead of 6pm", and of "I'd rather do 5pm than 6pm"."""
+    is_a_preference = cued.has("correction", sentence) or cued.has("suggestion", sentence)
+    return _touches("instead", reading, cued) or (is_a_preference and _touches("than", reading, cued))
 
 
 def _is_new(reading: Reading, cued: Cued, verb: int, last: Reading) -> bool:
@@ -107,9 +112,8 @@ def _is_new(reading: Reading, cued: Cued, verb: int, last: Reading) -> bool:
     part = tree.core(as_a_length(reading.parts))
     if isinstance(part, p.Duration) or (isinstance(part, p.Shift) and tree.holds(part, p.Earlier)):
         return True
-    return (cued.follow or reading.start > verb or verb > last.start == reading.start) and _touches(
-        "new", reading, cued
-    )
+    is_in_place = cued.follow or reading.start > verb or verb > last.start == reading.start
+    return is_in_place and _touches("new", reading, cued)
 
 
 def _may_replace(reading: Reading, facets: set[Facet]) -> bool:

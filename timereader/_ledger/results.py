@@ -78,7 +78,7 @@ def result_acts(
     is_whole = is_whole and not re.search(r"\d|[^\W\d]{3} [^\W\d]{3}", prose[MAX_PROSE:])
     prose = plain_prose(prose[:MAX_PROSE])
     readings = ears.read_either(prose) if prose.strip() else []
-    is_whole = is_whole and not any(each.parts == p.Unclear("too_many") for each in readings)
+    is_whole = is_whole and not any(reading.parts == p.Unclear("too_many") for reading in readings)
     stamps = sorted(finds.stamps, key=lambda stamp: stamp.purpose == "record")
     entries = [_entry(stamp, *finds.stamps[stamp], ledger, moment, speaker) for stamp in stamps[:MAX_ENTRIES]]
     if readings:
@@ -134,7 +134,7 @@ def _walk(content: object, finds: _Finds) -> bool:
         if isinstance(value, Mapping):
             pending += _record(value, record, finds)[::-1]
         elif isinstance(value, list | tuple):
-            pending += [(key, each, record) for each in reversed(value)]
+            pending += [(key, item, record) for item in reversed(value)]
         elif written := _exact(key, value):
             finds.add(Stamp(written, None, purpose_of(words_of(key))), str(value), record)
         elif isinstance(value, str) and isinstance(inner := parsed(value[:MAX_RESULT]), dict | list):
@@ -148,40 +148,64 @@ def _may_hold_a_time(key: str, text: str) -> bool:
     return bool(_MAY_HOLD_A_TIME.search(text[:200])) or is_named("timely", words_of(key))
 
 
+class _Field(NamedTuple):
+    """An exact time in one field of an object."""
+
+    written: Written
+    purpose: str | None
+    quote: str
+
+
 def _record(fields: Mapping[object, object], outer: str | None, finds: _Finds) -> list[tuple[str, object, str | None]]:
     """Takes an object's own times, joining a start with its end and a date with its hour. Returns the other fields."""
     named = [(str(key), value) for key, value in fields.items()]
-    ids = (str(v) for k, v in named if _is_an_id(k) and isinstance(v, str | int))
-    record = next((each for each in ids if len(each) <= _LONGEST_ID), outer)
+    ids = (str(value) for key, value in named if _is_an_id(key) and isinstance(value, str | int))
+    record = next((name for name in ids if len(name) <= _LONGEST_ID), outer)
     zone = _zone_in(named)
-    own: list[tuple[Written, str | None, str]] = []
+    times: list[_Field] = []
     rest: list[tuple[str, object, str | None]] = []
     for key, value in named:
         if key[:1].isdigit() and (written := _exact("", key)):
-            own.append((written, None, key))
+            times.append(_Field(written, None, key))
         if isinstance(value, str) and value[:1].isalpha():
             # Most fields are plain words.
             rest += [(key, value, record)] if _may_hold_a_time(key, value) else []
         elif written := _exact(key, value) or _nested(key, value):
             is_wall = written.zone is None and written.clock is not None and written.day is not None
-            own.append((written._replace(zone=zone) if is_wall else written, purpose_of(words_of(key)), _quote(value)))
+            placed = written._replace(zone=zone) if is_wall else written
+            times.append(_Field(placed, purpose_of(words_of(key)), _quote(value)))
         else:
             rest.append((key, value, record))
-    days = [each[0].day for each in own if each[0].clock is None and each[1] not in ("record", "birth", "end")]
-    if len(days) == 1:
-        own = [
-            (each._replace(day=days[0]) if each.day is None and why != "end" else each, why, q) for each, why, q in own
-        ]
-    start, end = (next((each for each in own if each[1] == side and each[0].clock), None) for side in ("start", "end"))
-    if start and end and start[0].day:
-        closing = end[0]._replace(day=end[0].day or start[0].day, zone=end[0].zone or start[0].zone)
-        opening = start[0]._replace(zone=start[0].zone or closing.zone)
-        if opening.moment < closing.moment:
-            finds.add(Stamp(opening, closing), f"{start[2]} {end[2]}", record)
-            own = [each for each in own if each not in (start, end)]
-    for written, purpose, quote in own:
-        finds.add(Stamp(written, None, purpose), quote, record)
+    for stamp, quote in _stamps(_on_their_day(times)):
+        finds.add(stamp, quote, record)
     return rest
+
+
+def _on_their_day(times: list[_Field]) -> list[_Field]:
+    """An object's lone times of day are on its date, if it has just one."""
+    dates = [time for time in times if time.written.clock is None and time.purpose not in ("record", "birth", "end")]
+    if len(dates) != 1:
+        return times
+    day = dates[0].written.day
+    return [
+        time if time.written.day or time.purpose == "end" else time._replace(written=time.written._replace(day=day))
+        for time in times
+    ]
+
+
+def _stamps(times: list[_Field]) -> Iterator[tuple[Stamp, str]]:
+    timed = [time for time in times if time.written.clock]
+    start = next((time for time in timed if time.purpose == "start"), None)
+    end = next((time for time in timed if time.purpose == "end"), None)
+    if start and end and start.written.day:
+        first, last = start.written, end.written
+        last = last._replace(day=last.day or first.day, zone=last.zone or first.zone)
+        first = first._replace(zone=first.zone or last.zone)
+        if first.moment < last.moment:
+            yield Stamp(first, last), f"{start.quote} {end.quote}"
+            times = [time for time in times if time not in (start, end)]
+    for time in times:
+        yield Stamp(time.written, None, time.purpose), time.quote
 
 
 @lru_cache(maxsize=1024)
@@ -196,7 +220,7 @@ def _quote(value: object) -> str:
 
 
 def _zone_in(named: list[tuple[str, object]]) -> tzinfo | None:
-    names = (zones.zone_named(v) for k, v in named if is_a_zone_key(k) and isinstance(v, str))
+    names = (zones.zone_named(value) for key, value in named if is_a_zone_key(key) and isinstance(value, str))
     return next((zones.load_zone(name) for name in names if name), None)
 
 
@@ -242,10 +266,9 @@ def _entry(stamp: Stamp, quote: str, ids: list[str], ledger: Ledger, moment: Mom
         kind="span" if end else "point", start=first, end=last, grain="day" if start.clock is None else "minute",
         zone=clock.zone if is_home else _zone_name(first),
     )  # fmt: skip
-    return Entry(
-        0, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, Offered(), clock.zone, facets, (value,),
-        wording=Wording("range" if end else "plain"), purpose=cast("Purpose | None", purpose), ids=tuple(ids[:_MAX_IDS]),
-    )  # fmt: skip
+    entry = Entry(0, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, Offered(), clock.zone, facets, (value,))
+    wording = Wording("range" if end else "plain")
+    return replace(entry, wording=wording, purpose=cast("Purpose | None", purpose), ids=tuple(ids[:_MAX_IDS]))
 
 
 def _instant(written: Written, home: tzinfo) -> datetime:

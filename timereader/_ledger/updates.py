@@ -6,7 +6,7 @@ from datetime import datetime
 
 from timereader._core import zones
 from timereader._core.turn import Clock, Value
-from timereader._ledger.acts import Act, Decline, Reread, Rule, Say, after, apply
+from timereader._ledger.acts import Act, Confirm, Decline, Reread, Say, after, apply
 from timereader._ledger.ears import Ears
 from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Wording
 from timereader._ledger.meaning import facets_of, with_outcome
@@ -71,7 +71,7 @@ def with_verdict(
     facets: tuple[Facet, ...],
 ) -> Ledger:
     """The person's yes or no to a call that a model insisted on. After a yes, its time is theirs."""
-    acts: list[Act] = [Rule([digest], is_yes)]
+    acts: list[Act] = [Confirm([digest], is_yes)]
     if is_yes and value:
         state, wording = Accepted(ledger.turn + 1, "change"), Wording("range" if value.kind == "span" else "plain")
         quote = label[:MAX_QUOTE]

@@ -27,12 +27,12 @@ class _OnADay(Claim):
     def is_on_another_day(self, entry: Entry) -> bool:
         if self.day is None or "day" not in entry.live_facets or "repeat" in entry.facets or not entry.values:
             return False
-        # A night runs into the next day.
-        spans = (
-            (days_of(entry, shape)[0], shape.end and shape.end.date(), days_of(entry, shape)[1])
-            for shape in entry.shapes
-        )
-        return not any((first or date.min) <= self.day <= (end or last or date.max) for first, end, last in spans)
+        for shape in entry.shapes:
+            first, last = days_of(entry, shape)
+            last = shape.end.date() if shape.end else last  # a night runs into the next day
+            if (first or date.min) <= self.day <= (last or date.max):
+                return False
+        return True
 
     def weight(self, entry: Entry) -> Weight | None:
         if entry.speaker == "tool" and not (entry.is_the_persons or self.call.names(entry)):
@@ -72,9 +72,8 @@ class ClockClaim(_OnADay):
             return None
         if shape.value.kind == "repeat":
             return self._in_a_repeat(entry, shape)
-        if (shape.start and is_a_moment(entry, shape)) or (
-            shape.start and shape.value.kind == "point" and entry.replaced
-        ):
+        is_a_corrected_moment = shape.value.kind == "point" and bool(entry.replaced)
+        if shape.start and (is_a_moment(entry, shape) or is_a_corrected_moment):
             return self._at_a_moment(entry, shape)
         start, end = named_hours(entry, shape)
         if start and (self.side != "end" or not end) and not self.since(start):

@@ -5,6 +5,7 @@ from timereader._gate.claims.claim import FITS, Fit
 from timereader._gate.claims.clocks import ClockClaim
 from timereader._gate.claims.days import DayClaim
 from timereader._gate.claims.repeats import RepeatClaim
+from timereader._gate.claims.windows import Span
 from timereader._gate.evidence import Evidence
 from timereader._gate.rules.rule import Objection, against, rule
 from timereader._ledger.entries import Entry
@@ -55,11 +56,8 @@ def _takes_the_place_of(entry: Entry, rival: Entry, is_a_pick: bool) -> bool:
 def _lies_in(inner: Entry, outer: Entry) -> bool:
     if "day" not in inner.facets or "day" not in outer.facets or "repeat" in outer.facets:
         return True
-    return any(
-        one.start and one.end and (other.start or one.start) <= one.start and one.end <= (other.end or one.end)
-        for one in inner.shapes
-        for other in outer.shapes
-    )
+    parts = [Span(shape.start, shape.end) for shape in inner.shapes if shape.start and shape.end]
+    return any(part.lies_in(Span(shape.start, shape.end)) for part in parts for shape in outer.shapes)
 
 
 @rule("doubt", "seems to have been turned down")

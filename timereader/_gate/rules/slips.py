@@ -6,7 +6,7 @@ from timereader._core import tolerances
 from timereader._core.lengths import bounds_of
 from timereader._gate.claims.claim import ImpossibleClaim
 from timereader._gate.evidence import Evidence
-from timereader._gate.rules.rule import Objection, against, rule
+from timereader._gate.rules.rule import Objection, rule
 from timereader._gate.wording import moment_text
 from timereader._schema.sent import Window
 
