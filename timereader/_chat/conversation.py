@@ -7,17 +7,17 @@ from timereader._ask.catalog import Messages
 from timereader._chat import saving
 from timereader._chat.answering import answered
 from timereader._chat.evaluation import evaluate
-from timereader._chat.lone import Instant, moment_of
 from timereader._chat.messages import with_message
 from timereader._chat.settings import Settings, make_settings
+from timereader._chat.single import Instant, moment_of
 from timereader._chat.state import State
 from timereader._chat.steps import Result, Steps, afinished, finished
 from timereader._chat.turns import heard, replayed
+from timereader._clock.clock import read_now, ui_window
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.turn import Turn, Window
 from timereader._formats.history import events_of
-from timereader._guard.clock import read_now, ui_window
 from timereader._ledger.entries import Time, shown
 from timereader._localize.notation import as_returned, with_results_as_returned
 from timereader._proof.findings import Finding
@@ -29,7 +29,7 @@ _FRESH = State()
 
 
 class Conversation:
-    """One person's chat: it remembers their zone, the times that were said, and any open question.
+    """One person's chat: it remembers their zone and language, the times that were said, and any open question.
 
     `zone` is a fallback for turns that bring none. A call that raises leaves the state as it was.
     """
@@ -39,7 +39,7 @@ class Conversation:
     def __init__(
         self,
         zone: str | None = None,
-        locale: str | Sequence[str] = "en",
+        locale: str | Sequence[str] | None = None,
         policy: str | Policy = "careful",
         reader: ReaderChoice = None,
         messages: Messages | None = None,
@@ -54,7 +54,7 @@ class Conversation:
         cls,
         messages: Iterable[Any],
         zone: str | None = None,
-        locale: str | Sequence[str] = "en",
+        locale: str | Sequence[str] | None = None,
         policy: str | Policy = "careful",
         reader: ReaderChoice = None,
         sentences: Messages | None = None,

@@ -9,12 +9,12 @@ from timereader import parts as p
 from timereader._chat.evaluation import ears_of
 from timereader._chat.settings import settings_for
 from timereader._chat.state import State
+from timereader._clock.clock import app_zone, read_now, turn_clock
 from timereader._core import tree
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import CLOCK_GRAINS, Clock
-from timereader._guard.clock import app_zone, read_now, turn_clock
 from timereader._ledger.ears import Ears
 from timereader._ledger.linking import linked
 from timereader._memory.dating import Event, memory_settings
@@ -53,7 +53,7 @@ def query_window(
     if clock.zone is None:
         return None
     settings = settings_for(settings, question)
-    ears = replace(ears_of(settings, State()), policy=settings.policy.model_copy(update=_LEFT_OPEN))
+    ears = replace(ears_of(settings, State(language=settings.language)), policy=settings.policy.model_copy(update=_LEFT_OPEN))
     found = list(_windows(blank_stamps(question), ears, clock))
     windows = list(filter(None, found))
     if not windows or len(windows) < len(found):
