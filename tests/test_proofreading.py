@@ -184,7 +184,9 @@ def test_a_slot_that_the_ledger_let_go_is_not_taken_for_a_utc_time():
     days = [f"2026-07-{day:02}" for day in range(1, 29)]
     chat.observe("tool", [f"{day}T{hour}:00:00Z" for day in days for hour in range(14, 22)], NOW)
     assert codes("You could come on July 28 at 2pm.", chat) == []
-    assert codes("You could come on July 1 at 9pm.", chat) == ["utc_read_as_local"]
+    only_one = chat_after("Show all the slots")
+    only_one.observe("tool", ["2026-07-28T14:00:00Z"], NOW)
+    assert codes("You could come on July 28 at 2pm.", only_one) == ["utc_read_as_local"]
 
 
 def test_it_changes_no_state_and_calls_no_model():

@@ -43,7 +43,8 @@ def parsed(text: str) -> tuple[object, list[Members]] | None:
 
 def with_members(text: str, objects: list[Members]) -> str:
     """The text with its objects' edits."""
-    is_ascii, changes = text.isascii(), []
+    is_ascii = text.isascii()
+    changes: list[tuple[int, int, str]] = []
     for members, spans in zip(objects, _member_spans(text), strict=True):
         changes += _changes(text, members, spans, is_ascii)
     pieces, reached = [], 0

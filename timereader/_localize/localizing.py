@@ -186,7 +186,9 @@ def _edits(fields: Mapping[Any, Any], own: dict[Any, Any], notes: dict[Any, tupl
     """
     ours = {name: note for name, note in notes.values() if name.endswith(USER_TIME) or name not in own}
     added = {key: (name, note) for key, (name, note) in notes.items() if name not in fields and key not in ours}
-    replaced = {key: value for key, value in own.items() if isinstance(value, str) and value != fields[key]}
+    replaced: dict[Any, object] = {
+        key: value for key, value in own.items() if isinstance(value, str) and value != fields[key]
+    }
     replaced |= {name: note for name, note in ours.items() if name in fields and fields[name] != note}
     unfounded = (key for key in fields if key not in own and key not in ours and key.endswith(USER_TIME))
     # With no field beside it, it contradicts nothing and may be all that the tool has to say.

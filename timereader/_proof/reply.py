@@ -10,7 +10,7 @@ from itertools import pairwise
 from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
-from timereader._core.stamps import blank_stamps
+from timereader._core.stamps import STAMP
 from timereader._ledger.ears import Ears
 from timereader._proof import calendar_words
 from timereader._proof.points import TimePoint, points_in
@@ -53,7 +53,7 @@ class Reply:
 
     def __init__(self, text: str, ears: Ears) -> None:
         self.text, self.ears, self.locales = text, ears, ears.locales
-        self.prose = Prose(visible_prose(blank_stamps(text)), "replies", self.locales).without("idioms")
+        self.prose = Prose(visible_prose(without(STAMP, text)), "replies", self.locales).without("idioms")
         self.phrases = Prose(self.prose, "replies", self.locales)
         self.lines = [line for line in lines_of(self.prose) if line.cells]
         self._shown = _for_the_reader(self.phrases, self.locales)
