@@ -331,3 +331,22 @@ def test_only_the_place_is_saved_of_an_answer_to_the_zone_question():
     chat.read("tomorrow at 7pm", now="2026-06-10T10:00:00Z")
     assert chat.answer("Chicago, and my password is swordfish").answers[0].reply == "Chicago"
     assert "swordfish" not in chat.dumps()
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "in the evening, my card is 4111 1111 1111 1111",
+        "in the evening 4111 1111 1111 1111",
+        "7pm 4111-1111-1111-1111",
+        "7pm 4111111111111111",
+        "2, and the password is swordfish",
+        "actually Friday 3pm, my password is swordfish",
+        "晚上，我的卡号是4111111111111111",
+    ],
+)
+def test_an_answer_that_is_observed_leaves_its_other_words_unsaved(answer):
+    chat = Conversation(zone="UTC", policy="booking")
+    chat.observe("user", "tomorrow at 7", now=NOW)
+    assert chat.observe("user", answer, now=NOW).status == "resolved"
+    assert "4111" not in chat.dumps() and "swordfish" not in chat.dumps()

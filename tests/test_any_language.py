@@ -14,6 +14,7 @@ from timereader._chat.evaluation import ears_of
 from timereader._chat.settings import make_settings, settings_for, settings_in
 from timereader._chat.state import State
 from timereader._read.grammar.loading import languages
+from timereader.tools import Tool, check, localize
 from timereader._read.language.known_words import known_words
 
 NOW = "2026-06-10T10:00:00+02:00"
@@ -212,3 +213,92 @@ def test_the_rules_read_for_a_model_reader_in_the_same_languages():
     assert ears_of(by_library, State(language=settings_for(by_library, text).language)).read(text) == list(
         settings_for(by_default, text).reader.read(text, "en")
     )
+
+
+BOOK = Tool.from_schema("book", {"properties": {"start": {"type": "string"}}})
+
+
+def chat_after(*turns, **settings):
+    """A turn is the person's text, or a role and a text. The chat is saved and opened again after each."""
+    chat = timereader.Conversation(zone="Europe/Berlin", **settings)
+    for turn in turns:
+        chat.observe(*(("user", turn) if isinstance(turn, str) else turn), now=NOW)
+        chat = timereader.Conversation.loads(chat.dumps())
+    return chat
+
+
+@pytest.mark.parametrize("locale", [None, "en-US"])
+@pytest.mark.parametrize("text", TOMORROW_AT_THREE.values(), ids=list(TOMORROW_AT_THREE))
+def test_the_gate_holds_a_call_against_words_in_any_language(text, locale):
+    history = timereader.Conversation.from_messages([{"role": "user", "content": text}], "Europe/Berlin", now=NOW)
+    for chat in (chat_after(text, locale=locale), history):
+        assert check(chat, BOOK, {"start": "2026-06-12T15:00"}, NOW).action == "refuse"
+        assert check(chat, BOOK, {"start": "2026-06-11T15:00"}, NOW).rule == "agreed"
+
+
+@pytest.mark.parametrize(("locale", "opening"), [(None, "Solo para confirmar"), ("en", "Just to check")])
+def test_the_gates_question_follows_the_person_unless_the_app_names_a_locale(locale, opening):
+    chat = chat_after(TOMORROW_AT_THREE["es"], "ok", locale=locale)
+    check(chat, BOOK, {"start": "2026-06-12T15:00"}, NOW)
+    assert check(chat, BOOK, {"start": "2026-06-12T15:00"}, NOW).ask.question.startswith(opening)
+
+
+def test_a_saved_chat_remembers_its_language():
+    assert chat_after("Hallo, ich brauche bitte einen Termin", "ok", "3/4/2027").turn.reader.locale == "de"
+    assert "日付" in chat_after("予約をお願いします", "3/4/27").turn.ask.question
+
+
+def test_a_question_follows_an_answer_into_its_language_and_keeps_its_choices():
+    chat = chat_after("on 3/4/2027")
+    candidates = chat.turn.mentions[0].candidates
+    turn = chat.answer("lo siento, pero yo solo hablo español")
+    assert turn.ask.question.startswith("¿") and turn.mentions[0].candidates == candidates
+    assert timereader.Conversation.loads(chat.dumps()).turn == turn
+
+
+@pytest.mark.parametrize("role", ["assistant", "tool"])
+@pytest.mark.parametrize(
+    ("person", "other"),
+    [
+        ("Hallo, ich brauche einen Termin", "Sorry, Friday at 3pm is fully booked, but Monday at 4pm is available."),
+        ("I need an appointment", "Freitag um 15 Uhr ist leider ausgebucht, aber Montag um 16 Uhr ist frei."),
+    ],
+)
+def test_a_model_or_a_tool_is_heard_in_its_own_language_and_leaves_the_persons(person, other, role):
+    chat = chat_after(person, (role, other))
+    assert [time.status for time in chat.times] == ["declined", "offered"]
+    assert chat.read("15:10", now=NOW).reader == read(person).reader
+
+
+def test_pasted_text_does_not_set_the_language():
+    pasted = "> Hello, we would like to know whether you are able to come to our office and see the new rooms with us."
+    assert chat_after(f"Bitte buche morgen um 15 Uhr\n\n{pasted}").turn.reader.locale == "de"
+
+
+@pytest.mark.parametrize(
+    ("text", "yes", "no"),
+    [
+        ("imorgon klockan 15:00", "Ja tack!", "nej"),
+        ("huomenna klo 15:00", "kyllä", "Ei."),
+        ("מחר בשעה 15:00", "כן", "לא"),
+    ],
+)
+def test_yes_and_no_are_understood_in_a_language_without_a_grammar(text, yes, no):
+    assert chat_after(text, yes).turn.mentions[0].value.start.isoformat() == "2026-06-11T15:00:00+02:00"
+    assert chat_after(text).answer(no).status == chat_after(text).answer("no").status != "resolved"
+
+
+def test_a_reply_is_proofread_in_its_own_language():
+    findings = chat_after("Hello there").proofread("Nos vemos el viernes 11 de junio de 2026", NOW)
+    assert [finding.code for finding in findings] == ["wrong_weekday"]
+
+
+def test_a_result_is_localized_in_its_own_language():
+    assert "Thu" in localize("Der Termin ist am 11. Juni 2026.")
+
+
+@pytest.mark.parametrize("language", ["no such", "de+x"])
+def test_a_saved_language_that_is_none_is_damage(language):
+    saved = chat_after(TOMORROW_AT_THREE["de"]).dumps().replace('"language":"de"', f'"language":"{language}"')
+    with pytest.raises(ValueError, match="damaged"):
+        timereader.Conversation.loads(saved)

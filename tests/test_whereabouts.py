@@ -10,6 +10,7 @@ from timereader import Conversation, read
 from timereader._core import zones
 from timereader._core.data import data_folder
 from timereader._read.grammar.loading import languages
+from timereader.tools import Tool, check
 
 NOW = datetime(2026, 6, 10, 10, tzinfo=UTC)
 TIME = "2026-07-03 15:00"
@@ -161,3 +162,57 @@ def test_a_statement_that_fits_two_zones_brings_a_choice():
 
 def test_the_apps_zone_wins_over_a_statement():
     assert read("I'm in Chicago. Friday at 2pm?", now=NOW, zone="Asia/Tokyo").clock.zone == "Asia/Tokyo"
+
+
+def after(*messages, **settings):
+    """The last turn of a chat that is saved and opened again before each message."""
+    chat = Conversation(**settings)
+    for text in messages:
+        chat = Conversation.loads(chat.dumps())
+        turn = chat.observe("user", text, now=NOW)
+    return turn
+
+
+def start_of(turn):
+    return turn.mentions[0].value.start.isoformat()
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["Hi, I'm in Chicago. Can I book July 3 at 3pm?"],
+        ["Hi, I'm in Chicago.", "Do you have parking?", TIME],
+        ["Hola, estoy en Chicago.", TIME],
+        [TIME, "I'm in Chicago and I'd like a window seat"],
+        ["I'm in Berlin", f"I'm in Chicago now. {TIME}"],
+        [TIME, "Berlin", "Sorry, I'm in Chicago", TIME],
+    ],
+)
+def test_a_conversation_keeps_the_zone_that_the_person_last_stated(messages):
+    turn = after(*messages)
+    assert (start_of(turn), turn.clock.zone_source) == ("2026-07-03T15:00:00-05:00", "answered")
+
+
+def test_a_statement_that_fits_two_zones_narrows_a_later_question():
+    assert offered(after("I'm in Portland.", "Do you have parking?", TIME)) == ["Los Angeles", "New York"]
+    assert offered(after("I'm in Berlin.", "I'm in Portland now.", TIME)) == ["Los Angeles", "New York"]
+    assert after("I'm in Portland.", TIME, "2").clock.zone == "America/New_York"
+    assert after("I'm in Portland.", TIME, "Denver").clock.zone == "America/Denver"
+
+
+def test_a_statement_that_fits_the_known_zone_asks_nothing():
+    assert after("I'm in Seattle.", f"I'm in Portland now. {TIME}").clock.zone == "America/Los_Angeles"
+
+
+def test_a_conversations_own_zone_wins_over_a_statement():
+    assert after("I'm in Chicago.", TIME, zone="Asia/Tokyo").clock.zone == "Asia/Tokyo"
+
+
+def test_a_later_statement_gives_an_earlier_time_its_zone():
+    chat = Conversation()
+    chat.observe("user", TIME, now=NOW)
+    chat.observe("assistant", "Sure. What is your name?")
+    chat.observe("user", "Ana. I'm in Chicago.", now=NOW)
+    tool = Tool.from_schema("book", {"properties": {"start": {"type": "string", "format": "date-time"}}})
+    assert check(chat, tool, {"start": "2026-07-03T15:00:00Z"}, NOW).action == "refuse"
+    assert check(chat, tool, {"start": "2026-07-03T15:00:00-05:00"}, NOW).action == "run"

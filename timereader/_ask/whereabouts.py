@@ -66,12 +66,21 @@ def _plain(text: str) -> str:
 
 def stated_zones(text: str, locales: tuple[Locale, ...], now: datetime) -> list[str]:
     """The zones that the person may be in by their own statement. One settles the question and several narrow it."""
-    found: list[str] = []
+    found = [zone for listed in stated_places(text, locales, now).values() for zone in listed]
+    return zones.distinct(list(dict.fromkeys(found)), now)
+
+
+def stated_places(text: str, locales: tuple[Locale, ...], now: datetime) -> dict[str, list[str]]:
+    """The words for each place where the person says they are, with its zones."""
+    found = {}
     for locale, place, before, after in islice(_statements(text, locales), _MOST_STATEMENTS):
         if not (_only_names_days(before, locale) or _only_names_days(after, locale)):
             own = tuple(dict.fromkeys((locale, *locales)))
-            found += (after and _zones_of(f"{place}, {after}", own, now)) or _zones_of(place, own, now)
-    return zones.distinct(list(dict.fromkeys(found)), now)
+            for words in (f"{place}, {after}", place) if after else (place,):
+                if listed := _zones_of(words, own, now):
+                    found[words] = listed
+                    break
+    return found
 
 
 def _statements(text: str, locales: tuple[Locale, ...]) -> Iterator[_Statement]:

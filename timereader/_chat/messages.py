@@ -13,7 +13,7 @@ from timereader._chat.steps import Steps
 from timereader._core import tree, zones
 from timereader._core.locale import Locale
 from timereader._core.turn import Clock, Turn, Value, Window
-from timereader._ledger import person, updates
+from timereader._ledger import person
 from timereader._ledger.acts import after
 from timereader._ledger.bare_replies import with_bare_numbers
 from timereader._ledger.ears import Moment
@@ -31,13 +31,10 @@ def with_message(
 ) -> Steps[tuple[State, Turn]]:
     """If the message `is_observed`, the 8 of "make it 8" is a time if one was being spoken of."""
     settings, text, readings, pasted = yield from own_words(settings, text, state.language)
-    moment, zone_options = with_stated_zone(settings, text, moment)
-    if moment.clock.zone_source == "answered" and moment.clock.zone != state.answered_zone:
-        ledger = updates.with_zone(state.ledger, ears_of(settings, state), moment.clock)
-        state = replace(state, answered_zone=moment.clock.zone, is_zone_an_offset=False, ledger=ledger)
+    state, clock, zone_options = with_stated_zone(settings, state, text, moment.clock)
     if settings.language != state.language:
         state = replace(state, language=settings.language)
-    clock, ears, earlier = moment.clock, ears_of(settings, state), state.settled
+    moment, ears, earlier = moment._replace(clock=clock), ears_of(settings, state), state.settled
     if is_observed:
         readings = with_bare_numbers(text, readings, state.ledger, ears)
     if window:

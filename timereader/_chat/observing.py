@@ -24,6 +24,7 @@ from timereader._ledger.results import result_acts
 from timereader._text.cues import Cued
 
 _CLAUSES = re.compile(r"(?<=[,;!?。，、！？،؛؟।])|(?<=\.)\s|\n")
+_COMMAS = ",;，、،؛ \t"
 _FREE = ("free", "your_choice")
 _SHORT_REPLY = 3
 _MAX_CLAUSES = 4
@@ -84,8 +85,9 @@ def _as_answer(
     locales = settings_for(settings, text, state.language).locales
     if not Cued(text, locales).cues.isdisjoint(_FREE) and ask.about != "insisted":
         return None, text
-    clauses = [each for each in _CLAUSES.split(text) if each.strip()]
-    for piece in dict.fromkeys([text, *clauses[:_MAX_CLAUSES]]):
+    clauses = [clause.rstrip(_COMMAS) for clause in _CLAUSES.split(text) if clause.strip(_COMMAS)]
+    places = _stated_places(text, locales, state.message.clock.now) if ask.about == "zone" else []
+    for piece in dict.fromkeys([text, *places, *clauses[:_MAX_CLAUSES]]):
         answering = Answering(settings, state, piece, sent)
         if not answering.is_understood or not (is_put or answering.describes):
             continue
@@ -96,6 +98,14 @@ def _as_answer(
         if judged and (refusal is None or (is_put and piece is text and refusal in _ATTEMPTS)):
             return after_answer(settings, state, judged), text.replace(piece, " " * len(piece), 1)
     return None, text
+
+
+def _stated_places(text: str, locales: tuple[Locale, ...], now: datetime) -> list[str]:
+    """Of "I'm in Chicago and I'd like a window seat", the place answers. Of two places, neither does alone."""
+    from timereader._ask.whereabouts import stated_places
+
+    places = list(stated_places(text, locales, now))
+    return places if len(places) == 1 else []
 
 
 def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> State:

@@ -64,8 +64,7 @@ def single_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
     settings, text, readings, _ = yield from own_words(settings, text, None)
     if not readings:
         return empty_turn(settings, moment.clock)
-    moment, zone_options = with_stated_zone(settings, text, moment)
-    clock = moment.clock
+    _, clock, zone_options = with_stated_zone(settings, _FRESH, text, moment.clock)
     # A single message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
     said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
     message = Message(clock, said, zone_options=zone_options, language=settings.language)

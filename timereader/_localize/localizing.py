@@ -31,7 +31,7 @@ from timereader._localize.notation import (
 from timereader._localize.notes import Field, Note, is_an_id, note_for
 from timereader._localize.text import notes_in
 from timereader._read.grammar.loading import with_a_grammar
-from timereader._read.language.choice import Languages
+from timereader._read.language.choice import languages_for_rules
 from timereader._settle.policy import as_policy
 
 _MOST_GROWTH = 6
@@ -43,20 +43,19 @@ _ALL_DAY_KEYS = ("allday", "wholeday", "fullday")
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
 
 
-def localize(result: Any, zone: str | None = None, locale: str | Sequence[str] = "en", **unknown: Never) -> Any:
+def localize(result: Any, zone: str | None = None, locale: str | Sequence[str] | None = None, **unknown: Never) -> Any:
     """A tool's result with the person's time beside each instant, and the weekday beside each date.
 
     In text a note follows the time. In JSON, as text or as Python values, it is a new member beside the original.
     With the zone unknown, only weekdays are added. The input is not changed.
     """
     refuse_unknown(unknown)
-    return localized(result, app_zone(zone), parse_locales(locale))
+    return localized(result, app_zone(zone), () if locale is None else parse_locales(locale))
 
 
 def localized(result: Any, zone: str | None, locales: tuple[Locale, ...]) -> Any:
     check_size(result)
-    own = with_a_grammar(locales) or (Locale("en"),)
-    return _Localizer(zone, Ears(Languages(own), as_policy("careful"))).whole(result)
+    return _Localizer(zone, Ears(languages_for_rules(None, with_a_grammar(locales)), as_policy("careful"))).whole(result)
 
 
 class _Localizer:

@@ -87,7 +87,8 @@ def _written_out(text: str, start: int, end: int, ears: Ears) -> Iterator[tuple[
             reached, instant = mail.end(), mail_time(mail)
             yield from [(*mail.span(), Written.of(instant))] if instant else ()
             continue
-        for reading in ears.read_either(text[low : high if stop < 0 else stop]):
+        around = text[low : high if stop < 0 else stop]
+        for reading in ears.for_text(around).read_either(around):
             if reading.start <= year.start() - low < reading.end:
                 reached = low + reading.end
                 if written := _only_meaning(reading.parts, ears):

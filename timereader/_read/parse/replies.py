@@ -2,9 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from timereader._core.data import table
 from timereader._core.limits import MAX_PHRASE_TOKENS
 from timereader._core.locale import Locale
-from timereader._read.grammar.loading import load_language, with_a_grammar
+from timereader._read.grammar.loading import languages, load_language, with_a_grammar
+from timereader._read.language.writing import words_in
 from timereader._read.parse.chart import TooTangled, every_reading
 from timereader._read.parse.context import Context
 from timereader._read.parse.cover import widest_cover
@@ -30,9 +32,21 @@ class Heard(NamedTuple):
 
 def hear(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...], wanted: frozenset[str]) -> Heard:
     """What the reply says, in the language that leaves least of it unheard. Failing all, English is tried."""
+    if verdict := _yes_or_no(reply, locales):
+        return Heard([{"reply_word": [verdict]}], [], [])
     attempts = [_hear_in(reply, locale, names, wanted) for locale in with_a_grammar(locales)]
     attempts = [heard for heard in attempts if heard.stretches] or [_hear_in(reply, Locale("en"), names, wanted)]
     return min(attempts, key=lambda heard: len("".join(heard.unheard)))
+
+
+def _yes_or_no(reply: str, locales: tuple[Locale, ...]) -> str | None:
+    """In a language that has no grammar."""
+    for locale in locales:
+        if locale.language not in languages():
+            for verdict, phrases in table("locales", "shared/yes_no.toml").get(locale.language, {}).items():
+                if words_in(reply) in map(words_in, phrases.split("|")) and not any(map(str.isdigit, reply)):
+                    return str(verdict)
+    return None
 
 
 def _hear_in(reply: str, locale: Locale, names: tuple[str, ...], wanted: frozenset[str]) -> Heard:
