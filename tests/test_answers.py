@@ -316,6 +316,7 @@ def test_a_question_says_what_is_open_and_offers_nothing_that_was_ruled_out(line
         ("tomorrow at 7", "8pm, my password is swordfish", "8pm"),
         ("tomorrow at 7", "never mind, my pin is 4111", "never mind"),
         ("tomorrow at 7", "abends, meine Karte ist 4111 1111 1111 1111", "abends"),
+        ("tomorrow at 7", "晚上，我的卡号是4111111111111111", "晚上"),
         ("3/4/2027 at 7pm", "April, my password is swordfish", "April"),
     ],
 )

@@ -7,17 +7,29 @@ from timereader._read.parse.replies import Heard, Stretch
 from timereader._read.port import Reading
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
-_PIECE = re.compile(rf"[{_UNSPACED}]|[,;!?，、。；！？]|[^\s,;!?，、。；！？{_UNSPACED}]+")
+# Groups of digits go together, since a part of a card's number may read as a time.
+_PIECE = re.compile(rf"\d{{3,}}(?: \d{{3,}})+|[{_UNSPACED}]|[,;!?，、。；！？]|[^\s,;!?，、。；！？{_UNSPACED}]+")
 _PLAIN_WORD = re.compile(r"[^\d@/]*")
+_CLAUSE_END = re.compile(r"(?<=[,;!?。，、！？،؛؟।])|(?<=\.)\s|\n")
+_COMMAS = ",;，、،؛ \t"
+
+
+def clauses_of(reply: str) -> list[str]:
+    return [clause.strip(_COMMAS) for clause in _CLAUSE_END.split(reply) if clause.strip(_COMMAS)]
 
 
 def answering_words(reply: str, heard: Heard, hear: Callable[[str], Heard]) -> str:
-    """The reply less each word without which it means the same. One that holds nothing else stays whole."""
+    """The clauses that were understood, or else the reply less each word without which it means the same."""
     meaning, kept = _meaning(heard), reply
     if not meaning:
         return ""
     if not heard.unheard and _PLAIN_WORD.fullmatch(reply):
         return reply.strip()
+    if heard.unheard:
+        heard_alone = [(clause, hear(clause)) for clause in clauses_of(reply)]
+        if understood := [clause for clause, alone in heard_alone if _meaning(alone) and not alone.unheard]:
+            kept = ", ".join(understood)
+            return answering_words(kept, hear(kept)._replace(unheard=[]), hear)
     dropped = []
     for piece in reversed(list(_PIECE.finditer(reply))):
         shorter = kept[: piece.start()] + kept[piece.end() :]

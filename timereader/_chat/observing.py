@@ -1,9 +1,9 @@
 """Hearing any turn. For the person's, deciding whether it answers the open question or is a new message."""
 
-import re
 from dataclasses import replace
 from datetime import datetime
 
+from timereader._ask.answer_words import clauses_of
 from timereader._ask.questions import shown
 from timereader._chat.answering import Answering, after_answer, answered
 from timereader._chat.evaluation import ears_of, evaluate
@@ -23,8 +23,6 @@ from timereader._ledger.failures import is_failure
 from timereader._ledger.results import result_acts
 from timereader._text.cues import Cued
 
-_CLAUSES = re.compile(r"(?<=[,;!?。，、！？،؛؟।])|(?<=\.)\s|\n")
-_COMMAS = ",;，、،؛ \t"
 _FREE = ("free", "your_choice")
 _SHORT_REPLY = 3
 _MAX_CLAUSES = 4
@@ -85,9 +83,8 @@ def _as_answer(
     locales = settings_for(settings, text, state.language).locales
     if not Cued(text, locales).cues.isdisjoint(_FREE) and ask.about != "insisted":
         return None, text
-    clauses = [clause.rstrip(_COMMAS) for clause in _CLAUSES.split(text) if clause.strip(_COMMAS)]
     places = _stated_places(text, locales, state.message.clock.now) if ask.about == "zone" else []
-    for piece in dict.fromkeys([text, *places, *clauses[:_MAX_CLAUSES]]):
+    for piece in dict.fromkeys([text, *places, *clauses_of(text)[:_MAX_CLAUSES]]):
         answering = Answering(settings, state, piece, sent)
         if not answering.is_understood or not (is_put or answering.describes):
             continue
