@@ -172,7 +172,7 @@ def _is_taken(entry: Entry, facet: Facet, claim: Claim, claimed: Claimed) -> boo
     takers = [other for other in claimed.get((entry.id, facet), ()) if other is not claim]
     if claim.facet == "length" or (claim.facet, facet) == ("day", "clock"):
         return any(other.facet == claim.facet for other in takers)
-    if entry.form != "plain":
+    if entry.form != "plain" or any(shape.value.kind == "span" for shape in entry.shapes):
         takers = [other for other in takers if other.facet != "length"]  # "3 nights from Friday" also names a day
     is_a_period = entry.form != "plain" or (facet == "day" and not all(shape.is_one_day for shape in entry.shapes))
     if claim.side and (is_a_period or entry.purpose == claim.side):

@@ -113,7 +113,10 @@ def _is_new(reading: Reading, cued: Cued, verb: int, last: Reading) -> bool:
     if isinstance(part, p.Duration) or (isinstance(part, p.Shift) and tree.holds(part, p.Earlier)):
         return True
     is_in_place = cued.follow or reading.start > verb or verb > last.start == reading.start
-    return is_in_place and _touches("new", reading, cued)
+    # The reader takes the "to" of "move it up to 1" for part of the time.
+    opening = (hit for hit in cued.skipped_hits if 0 <= hit.start - reading.start <= _TOUCHING)
+    opens_with_it = not tree.holds(part, p.Range) and any("new" in hit.cues for hit in opening)
+    return is_in_place and (opens_with_it or _touches("new", reading, cued))
 
 
 def _may_replace(reading: Reading, facets: set[Facet]) -> bool:

@@ -47,7 +47,9 @@ class Cued(Sentences):
         super().__init__(text, skipped)
         lists = _cue_lists(locales)
         self.follow = lists.follow
-        self.hits = [hit for hit in _hits(text, lists) if not self._is_skipped(hit.start, hit.end)]
+        found = list(_hits(text, lists))
+        self.hits = [hit for hit in found if not self._is_skipped(hit.start, hit.end)]
+        self.skipped_hits = [hit for hit in found if self._is_skipped(hit.start, hit.end)]
         self._starts = [hit.start for hit in self.hits]
         self.cues = frozenset[str]().union(*(hit.cues for hit in self.hits))
 

@@ -76,6 +76,8 @@ class ClockClaim(_OnADay):
         if shape.start and (is_a_moment(entry, shape) or is_a_corrected_moment):
             return self._at_a_moment(entry, shape)
         start, end = named_hours(entry, shape)
+        if start and end and entry.wording.is_loose and end - start <= HOUR:
+            start -= tolerances.minutes("about")  # "first thing" is about 9
         if start and (self.side != "end" or not end) and not self.since(start):
             return "exact"
         if end and (self.side != "start" or not start) and not self.since(end):
@@ -121,7 +123,8 @@ class ClockClaim(_OnADay):
             return None
         is_a_bound_itself = self.call.only_reads or self.purpose in ("leave", "arrive", "due")
         is_its_edge = self.side == ("start" if start else "end") and entry.form in ("from", "since", "until")
-        return "overlap" if is_a_bound_itself or is_its_edge else "inside"
+        has_served = entry.use is not None and entry.use.has_acted  # the second of two, "starting at 11"
+        return "overlap" if (is_a_bound_itself or is_its_edge) and not has_served else "inside"
 
     @property
     def _starts_now(self) -> bool:

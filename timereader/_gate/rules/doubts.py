@@ -39,7 +39,14 @@ def replaced(evidence: Evidence) -> Objection | None:
 def _last_seen(evidence: Evidence, *fits: Fit) -> int:
     """The latest turn in which the assistant put this time to the person, who has answered since."""
     offers = [match.entry for match in evidence.matches if match.fit in fits and match.entry.speaker == "assistant"]
-    return max((offer.turn for offer in offers if offer.turn < evidence.call.ledger.turn), default=-1)
+    seen = [offer for offer in offers if offer.turn < evidence.call.ledger.turn and not _is_only_told(offer)]
+    return max((offer.turn for offer in seen), default=-1)
+
+
+def _is_only_told(entry: Entry) -> bool:
+    """A wrong read-back such as "I'll book 3pm" does not overrule the person's 2pm."""
+    offer = entry.offer
+    return offer is not None and offer.manner != "asked" and offer.option is None and offer.relation is None
 
 
 def _takes_the_place_of(entry: Entry, rival: Entry, is_a_pick: bool) -> bool:
