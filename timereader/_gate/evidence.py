@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from timereader._core import tolerances
 from timereader._gate.call import Call
-from timereader._gate.claims.claim import FITS, Claim, Fit, Weight
+from timereader._gate.claims.claim import FITS, Claim, Fit, Weight, follows_from
 from timereader._gate.interpreting.edges import Interpretation
 from timereader._ledger.entries import Entry, Facet, Shape
 
@@ -35,6 +35,7 @@ class Evidence:
     `ended` are those that it is exactly but that no longer stand, and `misfits` those said for something else.
     `others` are the standing times that it does not fit, and that no other argument of the call accounts for.
     `spare` are like those, but seem to have been said for something else.
+    It `follows` if it is a standing time plus or minus a length that the call has no other use for.
     """
 
     time: Interpretation
@@ -44,6 +45,7 @@ class Evidence:
     misfits: list[Entry] = field(default_factory=list)
     others: list[tuple[Entry, Weight]] = field(default_factory=list)
     spare: list[Entry] = field(default_factory=list)
+    follows: bool = False
 
     @property
     def call(self) -> Call:
@@ -51,7 +53,7 @@ class Evidence:
 
     @property
     def is_unexplained(self) -> bool:
-        return not (self.matches or self.ended or self.misfits)
+        return not (self.matches or self.ended or self.misfits or self.follows)
 
     @property
     def rivals(self) -> list[Entry]:
@@ -104,6 +106,9 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
     evidence, call = Evidence(time, claim), claim.call
     for match in matches:
         entry = match.entry
+        if entry.is_a_remark and claim.facet == "day" and not (match.shape.start and match.shape.end):
+            if match.fit != "exact":
+                continue  # "your leave runs out by December 31" explains no day of the year
         if not _stands(entry, claim):
             evidence.ended += [entry] if match.fit == "exact" else []
         elif suits(entry, claim):
@@ -128,6 +133,8 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
             evidence.spare += [entry] if (entry.id, facet) not in claimed else []
         elif weight := claim.weight(entry):
             evidence.others.append((entry, weight))
+    spare_lengths = (entry for entry in call.entries if (entry.id, "length") not in claimed)
+    evidence.follows = evidence.is_unexplained and any(follows_from(claim, entry) for entry in spare_lengths)
     return evidence
 
 

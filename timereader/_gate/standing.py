@@ -83,7 +83,7 @@ def _anchors(entry: Entry, entries: list[Entry], ids: Collection[str]) -> list[E
         return named[:_MAX_ANCHORS]
     assert entry.said
     before = [other for other in usable if other.speaker != "tool" and other.turn <= entry.turn]
-    if tree.holds(entry.said.reading.parts, p.Shift):
+    if tree.holds(entry.said.reading.parts, (p.Shift, p.Step)):
         earliest = min([entry.turn - tolerances.turns("anchor"), *(other.turn for other in before[:1])])
         return [other for other in usable if other.turn >= earliest][:_MAX_ANCHORS]
     # "That day" is the one last spoken of.

@@ -163,6 +163,12 @@ class Entry:
         """Whether the person wants it. An "ok" to a plain fact, such as the closing time, chooses nothing."""
         return self.is_the_persons and (self.speaker == "user" or self.relation is not None)
 
+    @property
+    def is_a_remark(self) -> bool:
+        """Whether the assistant said it in passing: not as a question, an alternative or a counter-offer."""
+        offer = self.offer if self.speaker == "assistant" else None
+        return offer is not None and offer.manner != "asked" and offer.option is None and offer.relation is None
+
     @cached_property
     def rank(self) -> int:
         """Later outranks earlier, and in one turn the person's own words outrank what they accepted."""

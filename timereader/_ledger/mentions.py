@@ -65,7 +65,7 @@ class Mention:
         elif tree.holds(part, p.Earlier) and tree.holds(self.said.reading.parts, p.Earlier):
             yield self._meaning(part, purpose)
         else:
-            if len(message.readings) > 1 and (other := rewording.counted_from_another(part)):
+            if (len(message.readings) > 1 or purpose == "end") and (other := rewording.counted_from_another(part)):
                 yield self._meaning(other, "aside")
             yield self._as_said(purpose)
 

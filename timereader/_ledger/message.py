@@ -105,7 +105,15 @@ class PersonMessage:
     def relation_of(self, reading: Reading) -> Relation | None:
         if self.is_addition:
             return "addition"
-        return "change" if self.is_change or self.is_an_answer(reading) else None
+        # Of "I work till 6, so 7", the model knows better which is the answer.
+        is_the_answer = self.is_an_answer(reading) and not self._has_its_like(reading)
+        return "change" if self.is_change or is_the_answer else None
+
+    def _has_its_like(self, reading: Reading) -> bool:
+        """Whether another sentence of the message has a time of the same kind."""
+        start, end = self.cued.sentence(reading.start, reading.end)
+        facets = set(facets_of(reading.parts))
+        return any(facets & set(facets_of(other.parts)) for other in self.readings if not start <= other.start < end)
 
     def entry(self, quote: str, facets: tuple[Facet, ...], relation: Relation | None) -> Entry:
         clock = self.moment.clock

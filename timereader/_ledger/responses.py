@@ -80,7 +80,10 @@ def response_acts(ledger: Ledger, offers: list[Entry], said: list[Entry], cued: 
     echoed = [offer for offer in spoken if any(echoes(own, offer) for own in wanted)]
     is_no = not cued.cues.isdisjoint(("no", "refusal", "withdrawal"))
     is_yes = "yes" in cued.cues and not is_no
-    if chosen := picked(offers, cued):
+    # With a day of its own, "the late one" is not one of another day's.
+    own_days = {edge for own in wanted if "day" in own.own_facets for edge in own.edges("day")}
+    on_that_day = [offer for offer in offers if "day" not in offer.facets or offer.edges("day") & own_days]
+    if chosen := picked(on_that_day if _names_one_day(wanted) else offers, cued):
         yield from (Decline(offer) for offer in spoken if _offer(offer).option is not None and offer not in chosen)
     elif echoed:
         chosen = echoed + [offer for offer in spoken if is_yes and _offer(offer).option is None]
@@ -95,6 +98,10 @@ def response_acts(ledger: Ledger, offers: list[Entry], said: list[Entry], cued: 
             yield Accept(replace(offer, purpose="old"))
         else:
             yield Accept(offer, _relation(offer, ledger) if len(days) <= _MOST_DAYS_OF_A_PLAN else None)
+
+
+def _names_one_day(entries: list[Entry]) -> bool:
+    return any("day" in entry.own_facets and all(shape.is_one_day for shape in entry.shapes) for entry in entries)
 
 
 def _agreed_to(spoken: list[Entry], wanted: list[Entry]) -> list[Entry]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import ClassVar, Literal
 
+from timereader._core.lengths import elapsed
 from timereader._gate.call import Call
 from timereader._gate.wall_clocks import AS_WRITTEN, WallClock
 from timereader._ledger.entries import Dropped, Entry, Facet, Shape
@@ -48,6 +49,10 @@ class Claim:
         """For an entry that it does not fit; None if that is about something else."""
         return "firm"
 
+    def moved(self, step: timedelta) -> "Claim | None":
+        """The same claim that much later, where a step of that size can move it."""
+        return None
+
     def is_spelled_in(self, words: str) -> bool:
         """Whether its own number stands in words that could not be read."""
         return False
@@ -83,6 +88,24 @@ def names_an_end(entry: Entry) -> bool:
     """The end that a repeat names is that of the series, not of its first time."""
     is_a_series_end = "repeat" in entry.facets and entry.form in ("until", "by")
     return (entry.form in NAMES_ITS_END or entry.purpose == "end") and not is_a_series_end
+
+
+def follows_from(claim: Claim, length: Entry) -> bool:
+    """Whether it is a standing time plus or minus that length, as after "tack on half an hour"."""
+    call = claim.call
+    is_fresh = length.speaker == "user" and length.use is None and length.turn == call.ledger.turn
+    step = elapsed(length.values[0].duration or "") if is_fresh and length.values else None
+    if not step:
+        return False
+    # A length that comes with a start says how long, and moves nothing.
+    anchors = [
+        entry
+        for entry in call.entries
+        if not entry.has_ended and entry.purpose != "record"
+        if (names_an_end(entry) if claim.side == "end" else entry.turn < length.turn)
+    ]
+    fits = (moved.fits(entry) for moved in (claim.moved(step), claim.moved(-step)) if moved for entry in anchors)
+    return any(found and found[0] == "exact" for found in fits)
 
 
 def numbers_in(words: str) -> set[int]:

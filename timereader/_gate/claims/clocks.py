@@ -1,6 +1,6 @@
 """The claims that something is at a time of day, and that a search covers some hours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import ClassVar
 
@@ -82,11 +82,19 @@ class ClockClaim(_OnADay):
             return "exact"
         if end and (self.side != "start" or not start) and not self.since(end):
             return "exact"
+        if entry.speaker == "tool" and any(edge and not self.since(edge) for edge in (start, end)):
+            return "inside"  # a gap starts where a busy time ends
         if self.is_on_another_day(entry) and not entry.wording.is_loose and "day" in entry.own_facets:
             return None
         if self.side == "start" and entry.form == "range" and start and end and end - start > DAY:
             return None if self.day == start.date() else "inside"
         return self._between(start, end, entry)
+
+    def moved(self, step: timedelta) -> "ClockClaim | None":
+        if abs(step) >= DAY:
+            return None
+        moment = datetime.combine(self.day or self.call.today, self.clock) + step
+        return replace(self, day=self.day and moment.date(), clock=moment.time())
 
     def _at_a_moment(self, entry: Entry, shape: Shape) -> Fit | None:
         assert shape.start and shape.value.start

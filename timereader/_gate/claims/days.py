@@ -1,9 +1,9 @@
 """The claim that something is on a day."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from timereader._core import rrules, zones
+from timereader._core import rrules, tree, zones
 from timereader._gate.claims.claim import (
     DAY,
     NAMES_ITS_END,
@@ -119,6 +119,8 @@ class DayClaim(Claim):
             return None
         if self.is_ahead and not self.call.only_reads and _is_over(entry, self.call.today):
             return "soft"  # "until Monday" may have been read backwards
+        if not self.call.only_reads and self._is_the_one_before(entry):
+            return "soft"
         if self.side != "end":
             # A search by due date may be for what is overdue, beside a day that is for something else.
             is_for_overdue = self.call.only_reads and self.purpose == "due" and self.day <= self.call.today
@@ -127,7 +129,19 @@ class DayClaim(Claim):
             )
         if self.start and all((shape.last_day or date.max) <= self.start for shape in entry.shapes):
             return "firm" if entry.purpose == "end" else None
+        if entry.form == "counted" and not entry.wording.counts_nights:
+            return "soft"  # three weeks off may end on a Friday
         return "firm" if names_an_end(entry) or self.is_stay else "soft"
+
+    def _is_the_one_before(self, entry: Entry) -> bool:
+        """That a bare "Monday" lies ahead was our assumption, and a tool may log what is over."""
+        if entry.said is None or entry.said.reading.tense or self.day >= self.call.today:
+            return False
+        is_a_weekday = tree.cycle(entry.said.reading.parts) == 7
+        return is_a_weekday and any(self.day + 7 * DAY in (shape.first_day, shape.last_day) for shape in entry.shapes)
+
+    def moved(self, step: timedelta) -> "DayClaim | None":
+        return None if step % DAY or abs(step) > 400 * DAY else replace(self, day=self.day + step)
 
     def is_spelled_in(self, words: str) -> bool:
         numbers = numbers_in(words)

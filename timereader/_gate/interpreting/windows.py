@@ -7,7 +7,7 @@ from itertools import product
 from timereader._core.turn import Grain, new_value
 from timereader._core.written import Written
 from timereader._gate.call import Call
-from timereader._gate.claims.claim import DAY, HOUR, Claim, names_an_end
+from timereader._gate.claims.claim import DAY, HOUR, Claim, follows_from, names_an_end
 from timereader._gate.claims.clocks import ClockClaim, HoursClaim
 from timereader._gate.claims.days import DayClaim
 from timereader._gate.claims.lengths import LengthClaim
@@ -194,6 +194,8 @@ def _is_ended_by_its_length(of_start: list[Claim], of_end: list[Claim], length: 
     lengths = [entry for entry in standing if "length" in entry.live_facets and entry.is_the_persons]
     if any(length.fits(entry) for entry in lengths):
         return True
+    if any(follows_from(of_end[-1], entry) for entry in lengths):
+        return False
     ends = [entry for entry in standing if of_end[0].facet_in(entry) and entry.is_the_persons]
     said = [entry for entry in ends if names_an_end(entry) or (of_end[0].fits(entry) and not of_start[0].fits(entry))]
     latest = max((entry.rank for entry in said), default=-1)

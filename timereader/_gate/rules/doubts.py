@@ -1,5 +1,8 @@
 """Doubts: what rests on language, which the model reads better. Each costs it a second look, and no more."""
 
+from datetime import datetime
+
+from timereader._core import tolerances
 from timereader._core.names import purpose_of, verb_of, words_of
 from timereader._gate.claims.claim import FITS, Fit
 from timereader._gate.claims.clocks import ClockClaim
@@ -25,6 +28,8 @@ def replaced(evidence: Evidence) -> Objection | None:
     entry, fit, _ = next((match for match in evidence.matches if match.entry.is_chosen), evidence.matches[0])
     if not entry.is_chosen or entry.purpose == "birth":
         return None
+    if fit == "inside" and evidence.call.verb == "removes" and any(match.fit == "exact" for match in evidence.matches):
+        return None
     # A search may go back to a time that it has tried, but hardly to one that another tool has used up.
     rivals = evidence.rivals
     if evidence.call.only_reads and not entry.is_used:
@@ -33,24 +38,22 @@ def replaced(evidence: Evidence) -> Objection | None:
         # A change that has been acted on has replaced it all the same.
         rivals = [*rivals, *(other for other, _ in evidence.others if other.is_used and other.relation == "change")]
     rivals = [rival for rival in rivals if (rival.vouched or 0) > _last_seen(evidence, "exact")]
-    return against([rival for rival in rivals if _takes_the_place_of(entry, rival, is_a_pick=fit == "inside")])
+    is_a_pick = fit == "inside" or (entry.wording.is_loose and isinstance(evidence.claim, ClockClaim))
+    return against([rival for rival in rivals if _takes_the_place_of(entry, rival, is_a_pick)])
 
 
 def _last_seen(evidence: Evidence, *fits: Fit) -> int:
-    """The latest turn in which the assistant put this time to the person, who has answered since."""
+    """The latest turn in which the assistant put this time to the person, who has answered since.
+
+    A wrong read-back such as "I'll book 3pm" puts nothing to them.
+    """
     offers = [match.entry for match in evidence.matches if match.fit in fits and match.entry.speaker == "assistant"]
-    seen = [offer for offer in offers if offer.turn < evidence.call.ledger.turn and not _is_only_told(offer)]
+    seen = [offer for offer in offers if offer.turn < evidence.call.ledger.turn and not offer.is_a_remark]
     return max((offer.turn for offer in seen), default=-1)
 
 
-def _is_only_told(entry: Entry) -> bool:
-    """A wrong read-back such as "I'll book 3pm" does not overrule the person's 2pm."""
-    offer = entry.offer
-    return offer is not None and offer.manner != "asked" and offer.option is None and offer.relation is None
-
-
 def _takes_the_place_of(entry: Entry, rival: Entry, is_a_pick: bool) -> bool:
-    if is_a_pick and rival.rank >= entry.rank and _lies_in(rival, entry):
+    if is_a_pick and (rival.vouched or 0) >= (entry.vouched or 0) and _lies_in(rival, entry):
         return rival.relation != "addition" or entry.is_used  # "Tuesday" after "next week"
     if rival.rank <= entry.rank or (rival.wording.is_loose and not entry.wording.is_loose and not is_a_pick):
         return False
@@ -92,7 +95,9 @@ def other_purpose(evidence: Evidence) -> Objection | None:
         return Objection([*misfits, *evidence.rivals]) if misfits else None
     entry, claim = evidence.matches[0].entry, evidence.claim
     if entry.purpose == "aside":
-        return against([rival for rival in evidence.unclaimed if rival.quote != entry.quote])
+        return against(
+            [rival for rival in evidence.unclaimed if rival.quote != entry.quote and rival.rank >= entry.rank]
+        )
     if entry.form == "since" and isinstance(claim.sent, Point) and not evidence.call.only_reads:
         # "Ill since Monday" tells how long, not when to come.
         return against([rival for rival in evidence.unclaimed if rival.rank >= entry.rank])
@@ -170,7 +175,7 @@ def zone_unsaid(evidence: Evidence) -> Objection | None:
 @rule("doubt", "is wider or narrower than what was said")
 def wider_or_narrower(evidence: Evidence) -> Objection | None:
     """The time overlaps one that was said, and is neither that time nor a fair pick inside it."""
-    matches = [match for match in evidence.matches if match.entry.purpose != "aside"]
+    matches = [match for match in evidence.matches if match.entry.purpose != "aside" and not match.entry.is_a_remark]
     own = [match for match in matches if match.entry.is_the_persons] or matches
     return against([match.entry for match in own]) if all(match.fit == "overlap" for match in own) else None
 
@@ -206,13 +211,24 @@ def unexplained(evidence: Evidence) -> Objection | None:
 
 @rule("doubt", "lies in the past, and nobody named it")
 def past_act(evidence: Evidence) -> Objection | None:
-    """A tool whose name says that it acts is sent a day that is over."""
+    """A tool whose name says that it acts is sent a day that is over, or an hour of today that is."""
     claim, call = evidence.claim, evidence.call
-    if not isinstance(claim, DayClaim) or not evidence.is_unexplained or claim.purpose in ("birth", "old"):
+    if call.verb != "acts" or verb_of(call.tool.name) != "acts" or claim.side == "end":
         return None
-    is_an_act = claim.side != "end" and call.verb == "acts" and verb_of(call.tool.name) == "acts"
-    is_dated = not any(entry.clarity in ("undated", "yearless") for entry in call.entries)
-    return Objection() if is_an_act and is_dated and (call.today - claim.day).days > (not call.clock.zone) else None
+    if claim.purpose in ("birth", "old") or any(entry.clarity in ("undated", "yearless") for entry in call.entries):
+        return None
+    if isinstance(claim, DayClaim):
+        # With the zone unknown, our yesterday may be the person's today.
+        is_over = (call.today - claim.day).days > (0 if call.clock.zone else 1)
+        return Objection() if is_over and evidence.is_unexplained else None
+    if not isinstance(claim, ClockClaim) or claim.day != call.today or claim.is_filler or not call.clock.zone:
+        return None
+    is_over = datetime.combine(claim.day, claim.clock) < call.now - tolerances.minutes("recent")
+    said = [match.entry for match in evidence.matches if match.entry.speaker == "user"]
+    is_named = len(said) < len(evidence.matches) or any(
+        "day" in entry.facets or entry.wording.is_past for entry in said
+    )
+    return Objection(said) if is_over and said and not is_named and claim.wall_clock.whose != "place" else None
 
 
 @rule("doubt", "repeats, and nobody asked for a repeat")
