@@ -72,9 +72,13 @@ def action_for(raised: Raised, is_resent: bool) -> Action:
         return "run" if call.only_reads else "ask"
     if doubt == "run":
         return "run"
-    if call.only_reads:
-        return "note"
-    return "run" if is_resent else "refuse"
+    if is_resent:
+        return "run"
+    return "note" if call.only_reads else "refuse"
+
+
+def _is_resent(call: Call, raised: Raised) -> bool:
+    return not set(_digests(call, raised.evidence.time)).isdisjoint(call.ledger.refused)
 
 
 def decide(call: Call) -> Ruling:
@@ -129,7 +133,7 @@ def _held(call: Call, objections: list[Raised]) -> Ruling | None:
     ledger = call.ledger
     for raised in objections:
         digests = _digests(call, raised.evidence.time)
-        action = action_for(raised, is_resent=not set(digests).isdisjoint(ledger.refused))
+        action = action_for(raised, _is_resent(call, raised))
         if action in ("run", "note"):
             continue
         ruling = _by(raised)
@@ -193,7 +197,7 @@ def _running(
         for verdict in excused
         if call.tool.on_conflict == "allow"
     ]
-    noted = [raised for raised in objections if action_for(raised, is_resent=True) == "note"]
+    noted = [raised for raised in objections if action_for(raised, _is_resent(call, raised)) == "note"]
     notes += [f"This ran, but {advice.objection_text(raised)}" for raised in noted[:1]]
     if writer.arguments != call.arguments:
         call = replace(call, arguments=writer.arguments)

@@ -119,7 +119,8 @@ def _agreed_to(spoken: list[Entry], wanted: list[Entry]) -> list[Entry]:
 def _relation(entry: Entry, ledger: Ledger) -> Relation | None:
     """A taxi at 6:30 does not move the dinner at 7, since nothing has spoken against that and nothing has tried it."""
     offer = _offer(entry)
-    if offer.manner == "told" and offer.option is None:
+    is_over = "day" in entry.facets and all(value.end and value.end <= entry.now for value in entry.values)
+    if offer.option is None and (offer.manner == "told" or (offer.manner == "proposed" and is_over)):
         return None
     if offer.relation == "addition" and offer.manner == "asked":
         return "addition"
