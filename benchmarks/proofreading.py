@@ -1,7 +1,7 @@
 """How many of the assistant's replies `proofread` flags in whole chats. Each line of a file is one chat.
 
-A chat has `now`, `events`, and optionally `zone`, `locale` and `policy`. An event has a `role` and its `content`, or the
-role "call" with `tool`, `schema` and `arguments`.
+A chat has `now`, `events`, and optionally `zone`, `locale` and `policy`. An event has a `role` and its `content`, or
+the role "call" with `tool`, `schema` and `arguments`.
 
 python benchmarks/proofreading.py chats/*.jsonl
 """
