@@ -1,6 +1,6 @@
 """The claims that something is at a time of day, and that a search covers some hours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import ClassVar
 
@@ -76,15 +76,25 @@ class ClockClaim(_OnADay):
         if shape.start and (is_a_moment(entry, shape) or is_a_corrected_moment):
             return self._at_a_moment(entry, shape)
         start, end = named_hours(entry, shape)
+        if start and end and entry.wording.is_loose and end - start <= HOUR:
+            start -= tolerances.minutes("about")  # "first thing" is about 9
         if start and (self.side != "end" or not end) and not self.since(start):
             return "exact"
         if end and (self.side != "start" or not start) and not self.since(end):
             return "exact"
+        if entry.speaker == "tool" and any(edge and not self.since(edge) for edge in (start, end)):
+            return "inside"  # a gap starts where a busy time ends
         if self.is_on_another_day(entry) and not entry.wording.is_loose and "day" in entry.own_facets:
             return None
         if self.side == "start" and entry.form == "range" and start and end and end - start > DAY:
             return None if self.day == start.date() else "inside"
         return self._between(start, end, entry)
+
+    def moved(self, step: timedelta) -> "ClockClaim | None":
+        if abs(step) >= DAY:
+            return None
+        moment = datetime.combine(self.day or self.call.today, self.clock) + step
+        return replace(self, day=self.day and moment.date(), clock=moment.time())
 
     def _at_a_moment(self, entry: Entry, shape: Shape) -> Fit | None:
         assert shape.start and shape.value.start
@@ -121,7 +131,8 @@ class ClockClaim(_OnADay):
             return None
         is_a_bound_itself = self.call.only_reads or self.purpose in ("leave", "arrive", "due")
         is_its_edge = self.side == ("start" if start else "end") and entry.form in ("from", "since", "until")
-        return "overlap" if is_a_bound_itself or is_its_edge else "inside"
+        has_served = entry.use is not None and entry.use.has_acted  # the second of two, "starting at 11"
+        return "overlap" if (is_a_bound_itself or is_its_edge) and not has_served else "inside"
 
     @property
     def _starts_now(self) -> bool:
