@@ -16,8 +16,6 @@ from timereader._core.turn import (
     Refusal,
     Turn,
     Window,
-    new_mention,
-    new_turn,
 )
 from timereader._ledger.ears import Ears
 from timereader._read.language.choice import languages_for_rules
@@ -51,7 +49,7 @@ def scene_for(settings: Settings, state: State, message: Message, tense: str | N
 def empty_turn(
     settings: Settings, clock: Clock, answers: tuple[Answer, ...] = (), window: Window | None = None
 ) -> Turn:
-    return new_turn(status="none", clock=clock, reader=settings.reader_info, answers=answers, window=window)
+    return Turn(status="none", clock=clock, reader=settings.reader_info, answers=answers, window=window)
 
 
 def evaluate(settings: Settings, state: State, message: Message) -> Evaluation:
@@ -129,7 +127,7 @@ def _mention(said: Said, outcome: Outcome, zone: str | None) -> Mention:
     reading = said.reading
     values = tuple([candidate.value(zone) for candidate in outcome.candidates])
     is_settled = outcome.is_settled
-    return new_mention(
+    return Mention(
         quote=reading.quote,
         span=(reading.start, reading.end),
         status="resolved" if is_settled else "unreadable" if outcome.reason else "ask",
@@ -145,7 +143,7 @@ def _turn(settings: Settings, message: Message, mentions: tuple[Mention, ...], q
     if ask and message.refused:
         reason = settings.voice.say(f"refused.{message.refused}", len(ask.choices))
         ask = ask.model_copy(update={"refused": Refusal(code=message.refused, reason=reason)})
-    return new_turn(
+    return Turn(
         status="ask" if ask else "resolved",
         clock=message.clock,
         reader=settings.reader_info,

@@ -6,7 +6,7 @@ from functools import lru_cache
 from timereader._core import zones
 from timereader._core.errors import suggestion
 from timereader._core.instant import parse_instant
-from timereader._core.turn import Clock, NowSource, Window, ZoneSource, new_clock
+from timereader._core.turn import Clock, NowSource, Window, ZoneSource
 
 
 def read_now(given: datetime | str | None) -> tuple[datetime, NowSource]:
@@ -40,7 +40,7 @@ def turn_clock(now: datetime, source: NowSource, turn: str | None, fallback: str
     spelled = zones.spell(now, zones.load_zone(zone) if zone else UTC)
     if spelled.second != now.second:
         spelled = now  # an old local mean time, whose offset has seconds that RFC 3339 cannot spell
-    return new_clock(now=spelled, now_source=source, zone=zone, zone_source=origin, tz_version=zones.TZ_VERSION)
+    return Clock(now=spelled, now_source=source, zone=zone, zone_source=origin, tz_version=zones.TZ_VERSION)
 
 
 def ui_window(given: object) -> Window | None:

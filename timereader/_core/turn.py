@@ -1,9 +1,8 @@
 """The public record of one turn."""
 
 import json
-from collections.abc import Callable
 from datetime import datetime
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import PydanticSerializationError
@@ -13,8 +12,6 @@ CLOCK_GRAINS = ("second", "minute", "hour")
 Kind = Literal["point", "span", "duration", "repeat"]
 NowSource = Literal["app", "default"]
 ZoneSource = Literal["turn", "fallback", "answered", "unknown"]
-_Fields = ParamSpec("_Fields")
-_Made = TypeVar("_Made", bound=BaseModel)
 
 
 class Record(BaseModel):
@@ -29,25 +26,6 @@ class Record(BaseModel):
             fields = self.model_dump(mode="json", **options)
             text = json.dumps(fields, ensure_ascii=is_ascii, indent=indent, separators=separators)
             return text.encode(errors="backslashreplace").decode()
-
-
-def unchecked(model: Callable[_Fields, _Made]) -> Callable[_Fields, _Made]:
-    """A constructor for values that the library itself made. It is `model_construct` without the slow parts."""
-    kind: Any = model
-    defaults = {name: field.default for name, field in kind.model_fields.items()}
-    set_given, set_extra, set_private = (
-        getattr(BaseModel, f"__pydantic_{slot}__").__set__ for slot in ("fields_set", "extra", "private")
-    )
-
-    def construct(*_: Any, **fields: Any) -> _Made:
-        made: _Made = object.__new__(kind)
-        object.__setattr__(made, "__dict__", defaults | fields)
-        set_given(made, set(fields))
-        set_extra(made, None)
-        set_private(made, None)
-        return made
-
-    return construct
 
 
 class Value(Record):
@@ -165,8 +143,3 @@ class Turn(Record):
     ask: Ask | None = None
     answers: tuple[Answer, ...] = ()
     window: Window | None = None
-
-
-# Every call makes these, and checking them again would be a tenth of its time.
-new_value, new_assumption, new_mention = unchecked(Value), unchecked(Assumption), unchecked(Mention)
-new_clock, new_reader_info, new_turn = unchecked(Clock), unchecked(ReaderInfo), unchecked(Turn)

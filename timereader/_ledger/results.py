@@ -14,7 +14,7 @@ from typing import NamedTuple, cast
 from timereader import parts as p
 from timereader._core import zones
 from timereader._core.names import is_a_zone_key, is_named, purpose_of, words_of
-from timereader._core.turn import Value, new_value
+from timereader._core.turn import Value
 from timereader._core.written import ISO_TIME, Written, clock_time, epoch_unit, from_epoch, iso_time
 from timereader._ledger.acts import Act, Say, Skip
 from timereader._ledger.assistant import MAX_PROSE, times_in_prose
@@ -264,7 +264,7 @@ def _entry(stamp: Stamp, quote: str, ids: list[str], ledger: Ledger, moment: Mom
     first = _instant(start._replace(day=start.day or clock.now.date()), home)
     last = _instant(end, home) if end else first + (_DAY if start.clock is None else _MINUTE)
     is_home = start.zone is None or (clock.zone and first.utcoffset() == first.astimezone(home).utcoffset())
-    value: Value = new_value(
+    value = Value(
         kind="span" if end else "point", start=first, end=last, grain="day" if start.clock is None else "minute",
         zone=clock.zone if is_home else _zone_name(first),
     )  # fmt: skip

@@ -11,7 +11,7 @@ from timereader._core.errors import describe
 from timereader._core.limits import MAX_MENTIONS, MAX_PARTS
 from timereader._core.locale import Locale, parse_locale
 from timereader._core.tree import walk
-from timereader._core.turn import ReaderInfo, new_reader_info
+from timereader._core.turn import ReaderInfo
 from timereader.parts import Date, Nth, Part
 
 Tense = Literal["past", "future"]
@@ -76,7 +76,7 @@ def reader_info(reader: Any, locale: Locale) -> ReaderInfo:
         raise ReaderError(f"reader {name!r}: {error}") from None
     if language != locale.language:
         raise ReaderError(f"reader {name!r} reads {reader.locale!r}, not {locale.tag!r}")
-    return new_reader_info(id=reader.id, version=reader.version, locale=locale.tag, kind=reader.kind)
+    return ReaderInfo(id=reader.id, version=reader.version, locale=locale.tag, kind=reader.kind)
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from timereader._core import zones
 from timereader._core.locale import Locale, Week, likely_region, week_of
-from timereader._core.turn import CLOCK_GRAINS, Grain, Kind, Value, new_value
+from timereader._core.turn import CLOCK_GRAINS, Grain, Kind, Value
 from timereader._resolve.conventions import DAY_NAMES, Conventions, defaults
 from timereader.parts import Part
 
@@ -58,7 +58,7 @@ class Candidate(NamedTuple):
         return tuple.__new__(Candidate, (*self[:3], picks, *self[4:]))
 
     def value(self, zone: str | None) -> Value:
-        return new_value(
+        return Value(
             kind=self.kind, start=self.start and zones.spellable(self.start),
             end=self.end and zones.spellable(self.end), grain=self.grain,
             duration=self.duration, rrule=self.rrule, approximate=self.approximate,

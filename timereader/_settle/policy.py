@@ -10,7 +10,6 @@ from pydantic import ValidationError, model_validator
 
 from timereader._core.data import table
 from timereader._core.errors import describe, suggestion
-from timereader._core.turn import unchecked
 from timereader._resolve.conventions import Conventions
 
 PRESETS = ("careful", "booking", "history", "unattended")
@@ -98,7 +97,7 @@ def _preset_fields(name: object) -> dict[str, Any]:
 @cache
 def _preset(name: str) -> Policy:
     # The tests validate the presets; building the validator here would slow every start.
-    return unchecked(Policy)(**_preset_fields(name))
+    return Policy.model_construct(**_preset_fields(name))
 
 
 def as_policy(given: object) -> Policy:

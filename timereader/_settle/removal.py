@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from timereader._core.locale import Locale, date_order
-from timereader._core.turn import Assumption, new_assumption
+from timereader._core.turn import Assumption
 from timereader._resolve.candidate import Candidate, Fork, Scene
 from timereader._resolve.conventions import defaults, parse_hours
 from timereader._settle.policy import Policy
@@ -73,7 +73,7 @@ def removal(
     left = {candidate.identity for candidate in kept}
     removed = {spelled(candidate): None for candidate in found if candidate.identity not in left}
     labels = {each.picks[fork]: None for each in kept if fork in each.picks} if fork else [spelled(kept[0])]
-    return [new_assumption(about=about, chose=", ".join(labels), rule=rule, removed=tuple(removed))] if removed else []
+    return [Assumption(about=about, chose=", ".join(labels), rule=rule, removed=tuple(removed))] if removed else []
 
 
 def spelled(candidate: Candidate) -> str:
@@ -87,7 +87,7 @@ def spelled(candidate: Candidate) -> str:
 def conventions_used(candidate: Candidate) -> Iterator[Assumption]:
     for (about, _), label in candidate.picks.items():
         if about in _CONVENTIONS:
-            yield new_assumption(about=about, chose=label, rule="convention")
+            yield Assumption(about=about, chose=label, rule="convention")
 
 
 def _decide(fork: Fork, found: list[Candidate], policy: Policy, scene: Scene) -> tuple[str, list[Candidate]]:

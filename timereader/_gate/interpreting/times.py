@@ -7,7 +7,7 @@ from itertools import product
 
 from timereader._core import zones
 from timereader._core.lengths import bounds_of
-from timereader._core.turn import new_value
+from timereader._core.turn import Value
 from timereader._core.written import Written
 from timereader._gate.call import Call
 from timereader._gate.claims import rule_parts
@@ -63,7 +63,7 @@ def _of_a_point(point: Point, call: Call) -> Iterator[Interpretation]:
             readings.append((Written(written.day), AS_WRITTEN))  # a date, spelled as an instant in UTC
         start, is_timed = instant_of(written, call), written.clock is not None
         end = start + _MINUTE if is_timed else zones.day_start(start.date() + DAY, call.home)
-        value = new_value(
+        value = Value(
             kind="point", start=start, end=end, grain="minute" if is_timed else "day", zone=call.clock.zone
         )
         for local, wall_clock in readings:
@@ -80,7 +80,7 @@ def _of_a_length(length: Length, iso: str, call: Call) -> Interpretation:
     ]
     start = instant_of(starts[0], call).replace(tzinfo=None) if len(starts) == 1 else None
     claim = LengthClaim(call=call, sent=length, purpose=length.purpose, least=least, most=most, start=start)
-    value = new_value(kind="duration", grain="minute", duration=iso)
+    value = Value(kind="duration", grain="minute", duration=iso)
     return Interpretation(length, (claim,) if most else (), value, ("length",))
 
 
@@ -109,5 +109,5 @@ def _of_a_rule(rule: Rule, call: Call) -> Iterator[Interpretation]:
         claims += [skipped.day_claim(Written(instant_of(day, call).date()), None) for day in rule.exceptions[:8]]
         start = instant_of(rule.start, call) if rule.start else None
         text = ";".join(map("=".join, parts.items()))
-        value = new_value(kind="repeat", start=start, grain="minute", rrule=f"RRULE:{text}", zone=call.clock.zone)
+        value = Value(kind="repeat", start=start, grain="minute", rrule=f"RRULE:{text}", zone=call.clock.zone)
         yield Interpretation(rule, tuple(claims), value, ("repeat",))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import product
 
-from timereader._core.turn import Grain, new_value
+from timereader._core.turn import Grain, Value
 from timereader._core.written import Written
 from timereader._gate.call import Call
 from timereader._gate.claims.claim import DAY, HOUR, Claim, follows_from, names_an_end
@@ -87,7 +87,7 @@ def _of_two_edges(
     start = first and instant_of(first, call)
     end = last and instant_of(last if last.clock is not None or not last.day else Written(last.day + DAY), call)
     grain: Grain = "minute" if "clock" in facets else "day"
-    value = new_value(kind="span", start=start, end=end, grain=grain, zone=call.clock.zone)
+    value = Value(kind="span", start=start, end=end, grain=grain, zone=call.clock.zone)
     for claims in _claims_of_a_window(window, first, last, span, wall_clock, call):
         yield Interpretation(window, tuple(claims), value, facets)
 
