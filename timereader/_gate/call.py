@@ -14,7 +14,7 @@ from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Ledger
 from timereader._read.port import Reading
 from timereader._schema.finding import find_times
-from timereader._schema.sent import Found, Rule, Setting
+from timereader._schema.sent import Found, Repeat, Setting
 from timereader._schema.tool import Tool, limits_of, verb_for
 from timereader._settle.outcome import Said
 
@@ -84,8 +84,8 @@ class Call:
         return self.ears.places(" , ".join(self.found.others)[:_MAX_NAMED])
 
     @cached_property
-    def takes_a_rule(self) -> bool:
-        return any(isinstance(sent, Rule) and sent.certainty != "guess" for sent in self.found.sent)
+    def takes_a_repeat(self) -> bool:
+        return any(isinstance(sent, Repeat) and sent.certainty != "guess" for sent in self.found.sent)
 
     def names(self, entry: Entry) -> bool:
         """Whether it names the record that a time was returned in."""

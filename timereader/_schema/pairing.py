@@ -11,7 +11,7 @@ from typing import Any
 from timereader._core.names import is_described, listed, purpose_of
 from timereader._schema.fields import Field, general
 from timereader._schema.forms import Bounds, TimeOfDay
-from timereader._schema.sent import CERTAINTIES, Point, Rule, Sent, Window, Writer, points_of
+from timereader._schema.sent import CERTAINTIES, Point, Repeat, Sent, Window, Writer, points_of
 from timereader._schema.slots import Side
 from timereader._schema.zone_fields import ZoneFields
 
@@ -158,7 +158,7 @@ def _roll_past_midnight(start: Sent, end: Sent) -> None:
 
 def _with_zone(placed: Placed, zones: ZoneFields) -> Placed:
     sent, possible, named = placed.sent, zones.zones_for(placed.field), zones.field_for(placed.field)
-    if isinstance(sent, Rule) and sent.zones == (None,):
+    if isinstance(sent, Repeat) and sent.zones == (None,):
         sent.zones = possible
     for point in points_of(sent):
         if point.readings[0].clock is None or point.readings[0].zone or (possible == (None,) and not named):

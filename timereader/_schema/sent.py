@@ -87,7 +87,7 @@ class Length(Sent):
 
 
 @dataclass(kw_only=True)
-class Rule(Sent):
+class Repeat(Sent):
     """Each reading has the parts of an RFC 5545 rule, and `zones` are those that its hours may be in.
 
     `once` is what it means if it is used for a single run. `exceptions` are the instances that it skips.

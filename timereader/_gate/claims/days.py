@@ -97,11 +97,11 @@ class DayClaim(Claim):
     def _in_a_repeat(self, entry: Entry, shape: Shape) -> Fit | None:
         value = shape.value
         assert value.start and value.rrule
-        if self.purpose == "old" and self.call.takes_a_rule:
+        if self.purpose == "old" and self.call.takes_a_repeat:
             return None  # an instance that is skipped must have been named
         if self.day in (value.start.date(), rrules.last_day_said(value.rrule, value.zone)):
             return "exact"
-        if self.call.takes_a_rule and self.side != "end":
+        if self.call.takes_a_repeat and self.side != "end":
             # A repeat that says nothing of its start may begin with its second instance: "every other Tuesday".
             is_soon = self.day <= value.start.date() + 7 * DAY and entry.form != "from"
             is_unplaced = "BYDAY" not in value.rrule and "BYMONTHDAY" not in value.rrule and "DAILY" not in value.rrule

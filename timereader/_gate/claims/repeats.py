@@ -10,7 +10,7 @@ from timereader._gate.claims import rule_parts
 from timereader._gate.claims.claim import Claim, Fit, Weight
 from timereader._ledger.entries import Entry, Facet, Shape
 from timereader._schema.codecs.calendar import compact
-from timereader._schema.sent import Rule
+from timereader._schema.sent import Repeat
 
 _MAX_COMPARED = 1000
 _ENDS = ("COUNT", "UNTIL")
@@ -22,7 +22,7 @@ class RepeatClaim(Claim):
 
     facet: ClassVar[Facet] = "repeat"
 
-    sent: Rule
+    sent: Repeat
     parts: dict[str, str]
     zone: tzinfo | None
 

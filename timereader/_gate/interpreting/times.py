@@ -25,7 +25,7 @@ from timereader._gate.interpreting.edges import (
 from timereader._gate.interpreting.windows import of_a_window
 from timereader._gate.wall_clocks import AS_WRITTEN, wall_clocks
 from timereader._schema.codecs.calendar import compact
-from timereader._schema.sent import Impossible, Length, Point, Rule, Sent, Window
+from timereader._schema.sent import Impossible, Length, Point, Repeat, Sent, Window
 from timereader._schema.slots import Side
 
 _MINUTE = timedelta(minutes=1)
@@ -41,7 +41,7 @@ def interpretations(sent: Sent, call: Call) -> list[Interpretation]:
             return list(of_a_window(sent, call)) or [_impossible(sent, "ends before it starts", call)]
         case Length():
             return [_of_a_length(sent, iso, call) for iso in sent.readings]
-        case Rule():
+        case Repeat():
             return list(_of_a_rule(sent, call))
     assert isinstance(sent, Impossible)
     return [_impossible(sent, sent.reason, call)]
@@ -84,7 +84,7 @@ def _of_a_length(length: Length, iso: str, call: Call) -> Interpretation:
     return Interpretation(length, (claim,) if most else (), value, ("length",))
 
 
-def _of_a_rule(rule: Rule, call: Call) -> Iterator[Interpretation]:
+def _of_a_rule(rule: Repeat, call: Call) -> Iterator[Interpretation]:
     repeats = [entry for entry in call.entries if "repeat" in entry.live_facets]
     if rule.once and not repeats:
         readings = tuple(rule.once._replace(zone=zone) for zone in rule.zones)

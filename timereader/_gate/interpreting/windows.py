@@ -143,7 +143,7 @@ def _is_all_exact(claims: list[Claim], call: Call, form: str | None = None) -> b
 
 def _overshoots(window: Window, edges: list[Claim], span: Span, call: Call) -> bool:
     """Whether an end that nothing speaks of takes the window past the one day that was said."""
-    if window.is_stay or call.takes_a_rule or span.length <= DAY or None in span:
+    if window.is_stay or call.takes_a_repeat or span.length <= DAY or None in span:
         return False
     start, end = edges[0], edges[-1]
     if not isinstance(end, DayClaim | ClockClaim):

@@ -13,7 +13,7 @@ from timereader._gate.evidence import Evidence
 from timereader._gate.rules.rule import Objection, against, rule
 from timereader._ledger.entries import Entry
 from timereader._ledger.states import Declined
-from timereader._schema.sent import Point, Rule
+from timereader._schema.sent import Point, Repeat
 
 # An argument with one of these purposes takes a time said for it before any other.
 _PARTICULAR = ("old", "new", "due", "remind", "birth", "leave", "arrive")
@@ -247,7 +247,7 @@ def unasked_repeat(evidence: Evidence) -> Objection | None:
 def missing_repeat(evidence: Evidence) -> Objection | None:
     """An argument that could have held the repeat holds a single time."""
     call, sent = evidence.call, evidence.time.sent
-    if isinstance(sent, Rule) or not sent.may_repeat or call.takes_a_rule:
+    if isinstance(sent, Repeat) or not sent.may_repeat or call.takes_a_repeat:
         return None
     repeats = [entry for entry in call.entries if entry.is_the_persons and "repeat" in entry.live_facets]
     return against([entry for entry in repeats if entry.use is None])

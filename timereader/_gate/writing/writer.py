@@ -18,10 +18,10 @@ from timereader._gate.writing.spelling import Spelled, is_a_start_alone, spelled
 from timereader._gate.writing.stops import Refuse, Unsettled
 from timereader._gate.writing.wanted import Wanted
 from timereader._schema.forms import Bounds, Day, Duration, Form, Instant, Joined, LookBack, Recurrence
-from timereader._schema.sent import Impossible, Length, Point, Rule, Window, points_of
+from timereader._schema.sent import Impossible, Length, Point, Repeat, Window, points_of
 from timereader._schema.tool import forms_of
 
-_KINDS_TAKEN = {Duration: Length, Recurrence: Rule, LookBack: Window}
+_KINDS_TAKEN = {Duration: Length, Recurrence: Repeat, LookBack: Window}
 
 
 class Writer:
@@ -53,7 +53,7 @@ class Writer:
         if sent is None and isinstance(given, str) and self._call.meanings(given) == []:
             raise Unsettled(form)
         is_its_kind = isinstance(sent, _KINDS_TAKEN.get(type(form), Point | Window))
-        if self._call.tool.schema is None and not is_its_kind and not (isinstance(sent, Rule) and sent.is_in_words):
+        if self._call.tool.schema is None and not is_its_kind and not (isinstance(sent, Repeat) and sent.is_in_words):
             reason = sent.reason if isinstance(sent, Impossible) else "cannot be read as a time in its form"
             raise Refuse("unreadable", f"{names_text([path])}={quoted(given)} {reason}. Correct it and call again.")
 

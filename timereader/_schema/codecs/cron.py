@@ -11,7 +11,7 @@ from timereader._core.rrules import DAYS
 from timereader._core.written import Written
 from timereader._schema.codecs import calendar
 from timereader._schema.fields import Field
-from timereader._schema.sent import Misspelled, Rule, Sent, Setting
+from timereader._schema.sent import Misspelled, Repeat, Sent, Setting
 
 _SHAPE = re.compile(r"[\d*][\d*/,-]*(?: [\w*/,#?-]+){4,6}")
 _ZONE_PREFIX = re.compile(r"(?:CRON_)?TZ=(\S+) ")
@@ -35,7 +35,7 @@ def read(field: Field, setting: Setting) -> Sent | None:
         point = calendar.read(replace(field, value=text), setting)
         return point and replace(point, arguments=arguments, write=None)
     if interval := _interval(text, wrapper):
-        return Rule(arguments=arguments, readings=(interval,), can_end=False)
+        return Repeat(arguments=arguments, readings=(interval,), can_end=False)
     prefix = _ZONE_PREFIX.match(text)
     text = text[prefix.end() :] if prefix else text
     is_cron = bool(field.slot.cron or wrapper or prefix)
@@ -53,7 +53,7 @@ def read(field: Field, setting: Setting) -> Sent | None:
         return None
     zone = zones.load_zone(name) if name else None
     once = _single_run(readings[0], text.split()[-1], setting)
-    return Rule(arguments=arguments, readings=readings, zones=(zone,), can_end=False, once=once)
+    return Repeat(arguments=arguments, readings=readings, zones=(zone,), can_end=False, once=once)
 
 
 def _interval(text: str, wrapper: str | None) -> dict[str, str] | None:

@@ -7,7 +7,7 @@ from timereader._core.names import words_of
 from timereader._core.rrules import DAYS
 from timereader._core.written import ISO_TIME, Written, iso_time
 from timereader._schema.fields import Field
-from timereader._schema.sent import Rule, Setting
+from timereader._schema.sent import Repeat, Setting
 
 _FREQUENCIES = {
     "hourly": "HOURLY", "daily": "DAILY", "weekly": "WEEKLY", "monthly": "MONTHLY", "yearly": "YEARLY",
@@ -35,7 +35,7 @@ _UNUSED = {
 _MEANINGS = {key: meaning for meaning, keys in _KEYS.items() for key in keys}
 
 
-def read(field: Field, setting: Setting) -> Rule | None:
+def read(field: Field, setting: Setting) -> Repeat | None:
     if not isinstance(field.value, Mapping) or not field.slot.may_repeat:
         return None
     inner = [value for value in field.value.values() if isinstance(value, Mapping)]
@@ -61,7 +61,7 @@ def read(field: Field, setting: Setting) -> Rule | None:
         return None
 
 
-def _rule(field: Field, frequency: str, said: dict[str, Any]) -> Rule:
+def _rule(field: Field, frequency: str, said: dict[str, Any]) -> Repeat:
     parts = {"FREQ": frequency}
     for name in said.keys() & {"INTERVAL", "COUNT", "BYMONTHDAY", "BYMONTH"}:
         numbers = [int(str(each)) for each in _listed(said[name])]
@@ -76,7 +76,7 @@ def _rule(field: Field, frequency: str, said: dict[str, Any]) -> Rule:
     if "UNTIL" in said:
         parts["UNTIL"] = _day(said["UNTIL"]).moment.date().isoformat().replace("-", "")
     start = _day(said["start"]) if "start" in said else None
-    return Rule(arguments={field.path: field.value}, readings=(parts,), start=start)
+    return Repeat(arguments={field.path: field.value}, readings=(parts,), start=start)
 
 
 def _listed(value: object) -> list[object]:

@@ -9,7 +9,7 @@ from timereader._core import zones
 from timereader._core.written import Written
 from timereader._schema.codecs.calendar import compact
 from timereader._schema.fields import Field
-from timereader._schema.sent import Misspelled, Rule, Setting
+from timereader._schema.sent import Misspelled, Repeat, Setting
 
 _RULE = re.compile(r"(?:RRULE:)?((?:[A-Z]+=[A-Z0-9,+-]+(?:;|$))+)", re.IGNORECASE)
 _DATES = re.compile(r"(DTSTART|EXDATE)((?:;[A-Z-]+=(?:\"[^\"]*\"|[^;:]+))*):([\dTZ,]+)", re.IGNORECASE)
@@ -23,7 +23,7 @@ _RANGES = {
 }  # fmt: skip
 
 
-def read(field: Field, setting: Setting) -> Rule | None:
+def read(field: Field, setting: Setting) -> Repeat | None:
     is_lines = isinstance(field.value, list) and all(isinstance(line, str) for line in field.value)
     text = "\n".join(field.value) if is_lines else field.value
     if (
@@ -41,7 +41,7 @@ def read(field: Field, setting: Setting) -> Rule | None:
     return rule
 
 
-def parsed(text: str) -> Rule | None:
+def parsed(text: str) -> Repeat | None:
     """None for lines that are more than one rule, its start and its exceptions. Raises ValueError for a faulty rule."""
     rules, dates = [], {"DTSTART": list[Written](), "EXDATE": list[Written]()}
     for line in filter(None, _LINE_BREAK.split(text.strip())):
@@ -57,7 +57,7 @@ def parsed(text: str) -> Rule | None:
         return None
     start = next(iter(dates["DTSTART"]), None)
     zone = start.zone if start else None
-    return Rule(arguments={}, readings=(rules[0],), start=start, zones=(zone,), exceptions=tuple(dates["EXDATE"]))
+    return Repeat(arguments={}, readings=(rules[0],), start=start, zones=(zone,), exceptions=tuple(dates["EXDATE"]))
 
 
 def _date(text: str, parameters: str) -> Written:

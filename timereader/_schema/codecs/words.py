@@ -10,7 +10,7 @@ from timereader._core.written import Written
 from timereader._schema.codecs import calendar, epoch, lengths
 from timereader._schema.fields import Field
 from timereader._schema.forms import Joined
-from timereader._schema.sent import Certainty, Point, Rule, Sent, Setting, Window
+from timereader._schema.sent import Certainty, Point, Repeat, Sent, Setting, Window
 
 _JOINED = re.compile(r"(.{4,40}?)(?:\.\.|/|,|~| to | - |(?<=:\d\d)-(?=\d\d?:)) ?(\d.{3,40})")
 _MAX_WORDS = 80
@@ -41,7 +41,7 @@ def _certainty(field: Field, sent: Sent) -> Certainty:
     # One of a few fixed choices may be the nearest that the tool has, and "daily" may be the step of a chart.
     if (slot.choices and not slot.may_repeat and not isinstance(sent, Window)) or sent.certainty == "guess":
         return "guess"
-    if isinstance(sent, Rule) and not slot.may_repeat and " " not in field.text:
+    if isinstance(sent, Repeat) and not slot.may_repeat and " " not in field.text:
         return "guess"
     return "sure" if slot.holds == "time" and not slot.choices else "likely"
 
@@ -77,7 +77,7 @@ def _of_values(field: Field, values: list[Value], setting: Setting) -> Sent | No
     if first.rrule:
         zone = zones.load_zone(first.zone) if first.zone else None
         readings = tuple(rrules.parts_of(value.rrule or "") for value in values)
-        return Rule(arguments=arguments, readings=readings, zones=(zone,), can_end=False)
+        return Repeat(arguments=arguments, readings=readings, zones=(zone,), can_end=False)
     has_clock = first.grain in CLOCK_GRAINS
     starts = tuple(Written.of(v.start) if has_clock else Written(v.start.date()) for v in values if v.start)
     ends = tuple(Written.of(v.end) if has_clock else Written((v.end - _TICK).date()) for v in values if v.end)
