@@ -33,7 +33,8 @@ _LONGEST_STEP = 3660 * DAY
 
 def request_slips(reply: Reply, context: ReplyContext, comparer: Comparer) -> Iterator[Finding]:
     requests = _requests(context)
-    if context.ran or not requests or not context.is_all_heard:
+    # With the zone unknown, the person's "tomorrow" may have been counted from the wrong day.
+    if context.ran or not (requests and context.is_all_heard and context.clock.zone):
         return
     for confirmed in confirmed_times(reply):
         point = confirmed.point
