@@ -19,6 +19,7 @@ from timereader._gate.writing.writer import Writer
 from timereader._ledger.acts import Act, Run, TurnBack
 from timereader._ledger.entries import Entry, Facet
 from timereader._schema.forms import Form
+from timereader._schema.slots import Side
 
 Action = Literal["run", "note", "refuse", "ask"]
 _MOST_NAMED = 8
@@ -213,9 +214,12 @@ def _running(
 def run_of(call: Call, best: list[Verdict]) -> Run:
     """A call takes the time that it rests on, and every other of the person's that says the same."""
     claimed: dict[int, frozenset[Facet]] = {}
+    sides: dict[int, Side] = {}
     for evidence in (evidence for verdict in best for evidence in verdict.evidence):
         for match in evidence.matches:
             is_taken = match is evidence.matches[0] or (match.fit == "exact" and match.entry.is_the_persons)
             if is_taken and (facet := evidence.claim.facet_in(match.entry)):
                 claimed[match.entry.id] = claimed.get(match.entry.id, frozenset()) | {facet}
-    return Run(call.tool.name[:MAX_TOOL_NAME], not call.only_reads, claimed, times_run(call))
+                if evidence.claim.side and match.entry.form == "plain" and facet != "length":
+                    sides.setdefault(match.entry.id, evidence.claim.side)
+    return Run(call.tool.name[:MAX_TOOL_NAME], not call.only_reads, claimed, times_run(call), sides)

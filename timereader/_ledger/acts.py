@@ -1,7 +1,8 @@
 """The dialogue acts: all that a turn or a call can do to the ledger. `apply` is the one function that does it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from timereader._core.written import Written
 from timereader._ledger import eviction
@@ -75,12 +76,16 @@ class ChangeSubject:
 
 @dataclass(frozen=True)
 class Run:
-    """A call runs. `claimed` has the facets that it took of each entry, and `times` what it was sent, if it acts."""
+    """A call runs. `claimed` has the facets that it took of each entry, and `times` what it was sent, if it acts.
+
+    `sides` has the entries that it took as just one end of something.
+    """
 
     tool: str
     acts: bool
     claimed: Mapping[int, frozenset[Facet]]
     times: Sequence[Ran] = ()
+    sides: Mapping[int, Literal["start", "end"]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -178,7 +183,7 @@ def _without_its_question(entry: Entry) -> Entry:
 def _taken(entry: Entry, run: Run, turn: int) -> Entry:
     before = entry.use or Use(run.tool, turn)
     facets = tuple(facet for facet in entry.facets if facet in before.facets or facet in run.claimed[entry.id])
-    return replace(entry, use=Use(run.tool, turn, facets, run.acts or before.has_acted))
+    return replace(entry, use=Use(run.tool, turn, facets, run.acts or before.has_acted, run.sides.get(entry.id)))
 
 
 def _with_times(ledger: Ledger, times: Sequence[Ran]) -> tuple[Ran, ...]:

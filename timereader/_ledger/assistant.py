@@ -84,7 +84,7 @@ def _relation(cued: Cued) -> Relation | None:
 
 
 def _manner(reading: Reading, cued: Cued) -> Literal["told", "proposed", "asked"]:
-    if _QUESTION_MARK.match(cued.text, cued.sentence(reading.start, reading.end)[1]):
+    if cued.is_question(reading.start, reading.end):
         return "asked"
     return "proposed" if "proposal" in cued.cues or _QUESTION_MARK.search(cued.text) else "told"
 

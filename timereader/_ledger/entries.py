@@ -88,7 +88,7 @@ class Wording:
 
 @dataclass(frozen=True)
 class Use:
-    """The latest call that an entry explained, and all the facets that calls have taken from it."""
+    """The latest call that an entry explained, all the facets that calls have taken from it, and as which end."""
 
     __pydantic_config__: ClassVar = ConfigDict(extra="forbid")
 
@@ -96,6 +96,7 @@ class Use:
     turn: int
     facets: tuple[Facet, ...] = ()
     has_acted: bool = False
+    side: Literal["start", "end"] | None = None
 
 
 @dataclass(frozen=True)
@@ -329,6 +330,6 @@ def shown(entry: Entry) -> Time:
     is_settled = len(entry.values) == 1 and entry.clarity not in ("unread", "unconfirmed")
     return Time(
         speaker=entry.speaker, quote=entry.quote, now=entry.now, status=entry.state.status,
-        stands=not (entry.has_ended or entry.is_used), purpose=entry.purpose,
+        stands=not (entry.has_ended or entry.is_used), purpose=entry.purpose or (entry.use and entry.use.side),
         says=entry.live_facets or entry.facets, value=entry.values[0] if is_settled else None, candidates=entry.values,
     )  # fmt: skip

@@ -1,7 +1,5 @@
 """What a time is for, from the words beside it."""
 
-import re
-from itertools import islice
 from typing import cast, get_args
 
 from timereader import parts as p
@@ -10,10 +8,10 @@ from timereader._ledger.entries import Facet, Purpose
 from timereader._ledger.meaning import as_a_length, facets_of
 from timereader._read.port import Reading
 from timereader._text.cues import Cued, Hit
+from timereader._text.sentences import quotations
 
 _BESIDE = frozenset(get_args(Purpose)) - {"old", "new", "aside", "record"}
 _OF_BOUNDS: dict[str, Purpose] = {"from": "start", "until": "end"}
-_QUOTED = re.compile(r"""(?<!\w)'[^\n]{1,300}?'(?!\w)|"[^"\n]{1,300}"|[“„«「‘][^”“»」’\n]{1,300}[”“»」’]""")
 _MAX_QUOTES = 50
 # A quote with this many characters beside a time is more than that time.
 _QUOTED_WORDS = 8
@@ -24,10 +22,8 @@ _TOUCHING = 4
 def purposes_of(readings: list[Reading], cued: Cued) -> list[Purpose | None]:
     found: list[Purpose | None] = []
     # The words of a title or of a message to send, unless the whole message is in quotes.
-    quotes = _QUOTED.finditer(cued.text) if readings else ()
-    quoted = [
-        quote.span() for quote in islice(quotes, _MAX_QUOTES) if len(quote[0]) < len(cued.text.strip()) - _QUOTED_WORDS
-    ]
+    quotes = quotations(cued.text)[:_MAX_QUOTES] if readings else []
+    quoted = [(start, end) for start, end in quotes if end - start < len(cued.text.strip()) - _QUOTED_WORDS]
     for index, reading in enumerate(readings):
         low = readings[index - 1].end if index else 0
         high = readings[index + 1].start if index + 1 < len(readings) else None

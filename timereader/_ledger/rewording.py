@@ -21,11 +21,20 @@ def old_and_new(reading: Reading, ears: Ears) -> tuple[p.Part, p.Part] | None:
     options = part.parts if isinstance(part, p.OneOf) else ()
     if as_range := next((option for option in options if isinstance(option, p.Range)), None):
         return as_range.start, as_range.end
-    if tree.holds(part, (p.Range, p.Unclear, p.Earlier, p.Stretch, p.Shift)):
+    if isinstance(part, p.Range) and tree.holds(part.start, p.Clock) and not tree.holds(part.end, p.Clock):
+        return part.start, part.end
+    if not isinstance(part, p.Unclear) and tree.holds(part, (p.Range, p.Earlier, p.Stretch, p.Shift)):
         return None
     hit = next((hit for hit in Cued(reading.quote, ears.locales).hits if "new" in hit.cues), None)
-    before = ears.read(reading.quote[: hit.start]) if hit and hit.start else []
-    return (before[0].parts, part) if len(before) == 1 and facets_of(before[0].parts) != ("length",) else None
+    old = hit and _one_time(reading.quote[: hit.start], ears)
+    new = _one_time(reading.quote[hit.end :], ears) if hit and tree.holds(part, p.Unclear) else part
+    return (old, new) if old and new else None
+
+
+def _one_time(words: str, ears: Ears) -> p.Part | None:
+    found = [reading.parts for reading in ears.read(words)] if words else []
+    is_a_time = len(found) == 1 and not tree.holds(found[0], p.Unclear) and facets_of(found[0]) != ("length",)
+    return found[0] if is_a_time else None
 
 
 def without_their_time(reading: Reading, ears: Ears) -> p.Part | None:

@@ -91,7 +91,8 @@ def other_purpose(evidence: Evidence) -> Objection | None:
     """The words beside this time give it another purpose than the argument's, or give another time that purpose."""
     if not evidence.matches:
         # "Come back in 2 weeks" ends nothing, where no other time could be the start.
-        misfits = [entry for entry in evidence.misfits if entry.purpose != "end" or evidence.rivals]
+        has_another = any(other.is_the_persons for other, _ in evidence.others)
+        misfits = [entry for entry in evidence.misfits if entry.purpose != "end" or has_another]
         return Objection([*misfits, *evidence.rivals]) if misfits else None
     entry, claim = evidence.matches[0].entry, evidence.claim
     if entry.purpose == "aside":
