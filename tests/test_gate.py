@@ -102,7 +102,8 @@ def june(day, clock="00:00"):
         ("yesterday at 3pm", RANGE, {"start": june(9, "14:45"), "end": june(9, "15:15")}, None, "inside"),
         ("yesterday at 3pm", RANGE, {"start": june(9, "15:20"), "end": june(9, "15:30")}, None, "inside"),
         (APART, RANGE, {"start": june(11, "14:00"), "end": june(11, "16:00")}, None, "exact"),
-        (APART, RANGE, {"start": june(11), "end": june(12)}, None, "exact"),
+        ("the past month", LookBack("ago"), {"ago": "1M"}, {"ago": "31d"}, "exact"),
+        ("for 90 minutes", Duration("d", spelling="hours"), {"d": 2}, None, "widened"),
         ("tomorrow 2 to 4pm", [WHEN, MINUTES], {"when": june(11, "15:00"), "d": 60}, None, "inside"),
         ("off tomorrow. I need 3 days", RANGE, {"start": june(11), "end": june(14)}, None, "exact"),
         ("requests slower than 5 seconds yesterday", RANGE, {}, YESTERDAY, "exact"),
@@ -134,7 +135,8 @@ def test_runs(text, times, given, sent, fit):
             {},
             "conflict",
         ),
-        ("yesterday", LookBack("ago"), {"ago": "24h"}, {}, "conflict"),
+        (APART, RANGE, {"start": june(11), "end": june(12)}, {}, "conflict"),
+        ("for 90 minutes", Duration("d", spelling="hours"), {"d": 3}, {}, "conflict"),
         ("tomorrow at 7pm", WHEN, {"when": june(11, "20:00")}, {}, "conflict"),
         ("tomorrow at 7pm", WHEN, {"when": june(11, "19:30")}, {}, "conflict"),
         ("tomorrow at 7pm", RANGE, {"start": june(11, "19:45"), "end": june(11, "20:45")}, {}, "conflict"),
@@ -145,7 +147,7 @@ def test_runs(text, times, given, sent, fit):
         ("tomorrow at 3:30pm", RANGE, {"start": june(11, "15:30")}, {}, "missing"),
         ("a 30 minute call tomorrow afternoon", RANGE, {}, {}, "several"),
         ("yesterday at 3pm, which requests took 5 seconds?", RANGE, {}, {}, "several"),
-        ("the past month", LookBack("ago"), {"ago": "1M"}, {}, "unreadable"),
+        ("the past month", LookBack("ago"), {"ago": "1x"}, {}, "unreadable"),
         ("tomorrow", Day("day"), {"day": "2026-06-12"}, {}, "conflict"),
         ("for 90 minutes", Duration("d"), {"d": "PT1H"}, {}, "conflict"),
         ("every Monday at 9am", Recurrence("r"), {"r": "FREQ=WEEKLY;BYDAY=TU"}, {}, "conflict"),
@@ -226,7 +228,27 @@ def test_a_rule_may_spell_its_end_another_way(end, code):
 
 def test_a_repeat_that_nobody_named_is_pointed_out():
     decision = decide("tomorrow at 7pm", [WHEN, Recurrence("r", required=False)], {"r": "FREQ=DAILY"})
-    assert "r makes this repeat" in decision.message
+    assert (decision.action, decision.rule, decision.certainty) == ("refuse", "unasked_repeat", "doubt")
+
+
+def test_an_end_that_nobody_named_is_doubted_and_then_kept():
+    chat, tool = said("every Monday at 9am"), Tool("add", Recurrence("r", spelling="bare"))
+    first, second = (check(chat, tool, {"r": f"{WEEKLY};COUNT=3"}, NOW) for _ in range(2))
+    assert (first.action, first.certainty, second.arguments) == ("refuse", "doubt", {"r": f"{WEEKLY};COUNT=3"})
+
+
+def test_a_search_that_misses_a_part_of_what_was_said_runs_with_a_note():
+    decision = decide("yesterday", LookBack("ago"), {"ago": "24h"})
+    assert (decision.action, decision.rule) == ("run", "wider_or_narrower")
+
+
+def test_a_rule_that_is_known_only_by_its_name_is_never_written():
+    def add(when: datetime, rrule: str = ""): ...
+
+    tool, start = Tool.from_function(add), june(15, "09:00")
+    sent = {"when": start, "rrule": "FREQ=WEEKLY;BYDAY=MO"}
+    assert check(said("every Monday at 9am"), tool, sent, NOW).arguments == sent
+    assert check(said("every Monday at 9am"), tool, {}, NOW).code == "misfit"
 
 
 def test_a_look_back_may_take_the_part_that_is_retained():

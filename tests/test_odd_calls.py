@@ -85,7 +85,7 @@ def test_the_work_on_a_schema_grows_with_its_size_and_no_faster(monkeypatch):
 
 def test_a_length_of_centuries_is_held_against_what_was_said():
     tool, arguments = Tool.from_schema("wait", {}), {"duration": "P9999999999Y"}
-    assert decided("for 10 minutes", tool, arguments).unchecked == ("duration",)
+    assert decided("for 10 minutes", tool, arguments).certainty == "doubt"
     assert decided("for 2 days", tool, arguments).code == "conflict"
 
 

@@ -123,8 +123,8 @@ def test_the_gate_does_not_walk_an_old_rule(text, walked):
     chat = Conversation(zone=NY)
     chat.read(f"it failed {text}", now=NOW)
     tool = Tool.from_schema("get_logs", {"properties": {"date": {"type": "string"}}})
-    assert check(chat, tool, {"date": "2026-06-09"}, now=NOW).action == "run"
     assert check(chat, tool, {"date": "2019-06-04"}, now=NOW).action == "refuse"
+    assert check(chat, tool, {"date": "2026-06-09"}, now=NOW).action == "run"
     assert len(walked) < 50
 
 
@@ -180,6 +180,5 @@ def test_the_end_of_9999_is_a_valid_end():
 
 def test_a_start_after_the_rule_is_not_lost():
     start = 'DTSTART;TZID="Eastern Standard Time":20260615T090000'
-    assert decided("hello", TOOLS[2], f"RRULE:FREQ=WEEKLY\n{start}").arguments == {
-        "rrule": f"{start}\nRRULE:FREQ=WEEKLY"
-    }
+    rule = f"RRULE:FREQ=WEEKLY\n{start}"
+    assert decided("hello", TOOLS[2], rule).arguments == {"rrule": rule}

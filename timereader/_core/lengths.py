@@ -15,6 +15,10 @@ AMOUNT = r"\d{1,10}(?:\.\d+)?"
 ISO_LENGTH = re.compile(
     r"P(?=.*\d)(?:(#)Y)?(?:(#)M)?(?:(#)W)?(?:(#)D)?(?:T(?:(#)H)?(?:(#)M)?(?:(#)S)?)?".replace("#", AMOUNT)
 )
+_RFC3339_TIME = r"T(?:\d+H(?:\d+M(?:\d+S)?)?|\d+M(?:\d+S)?|\d+S)"
+_RFC3339_LENGTH = re.compile(
+    rf"P(?:(?:\d+D|\d+M(?:\d+D)?|\d+Y(?:\d+M(?:\d+D)?)?)(?:{_RFC3339_TIME})?|{_RFC3339_TIME}|\d+W)"
+)
 SHORT_LENGTH = re.compile(r"(?:now)?-?(?=\d)(?:(#)w)?(?:(#)d)?(?:(#)h)?(?:(#)m)?(?:(#)s)?".replace("#", AMOUNT))
 
 
@@ -42,6 +46,10 @@ def bounds_of(iso: str) -> tuple[timedelta, timedelta]:
     years, months = divmod(min(months_in(iso), 12 * 900), 12)
     least, most = 365 * years + max(30 * months - 2, 0), 366 * years + 31 * months
     return rest + timedelta(days=least), rest + timedelta(days=most)
+
+
+def is_rfc3339_length(text: str) -> bool:
+    return bool(_RFC3339_LENGTH.fullmatch(text))
 
 
 def rfc3339_length(iso: str) -> str:

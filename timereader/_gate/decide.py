@@ -89,8 +89,10 @@ def decide(call: Call) -> Ruling:
         writer.check_spellings()
         # The tool's declaration may say what becomes of a contradiction.
         is_allowed = call.tool.on_conflict == "allow"
-        excused = [verdict for verdict in best if _conflicts(verdict) and (is_allowed or writer.can_replace(verdict))]
-        objections = _objections(call, best, excused)
+        conflicts = [verdict for verdict in best if _conflicts(verdict)]
+        rounded = [verdict for verdict in conflicts if writer.is_rounded_up(verdict)]
+        excused = [one for one in conflicts if one not in rounded and (is_allowed or writer.can_replace(one))]
+        objections = _objections(call, best, excused + rounded)
         ruling = _held(call, objections) or _held_as_unchecked(call, best, unchecked)
         if ruling is None:
             writer.write(excused)

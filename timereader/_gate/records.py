@@ -52,6 +52,8 @@ def fit_of(verdict: Verdict, wanted: Value | None) -> Fit:
         return "inside" if is_a_bound and sent is not None and sent.kind == "point" else "exact"
     if not (sent and wanted and sent.start and wanted.start) or sent.kind != "span" or wanted.kind == "repeat":
         return "exact" if wanted and wanted.kind == "repeat" else "inside"
+    if (sent.start, sent.end) == (wanted.start, wanted.end):
+        return "exact"
     reaches_its_end = sent.end is None or (wanted.end is not None and wanted.end <= sent.end + minute)
     return "widened" if sent.start <= wanted.start + minute and reaches_its_end else "inside"
 

@@ -13,7 +13,7 @@ from pydantic_core import core_schema
 
 from timereader._core.names import words_of
 from timereader._schema.fields import Field, Schema, plain, properties_of
-from timereader._schema.forms import Bounds, Day, Duration, Form, Instant, LookBack, Spelling
+from timereader._schema.forms import Bounds, Day, Duration, Form, Instant, LookBack, Recurrence, Spelling
 from timereader._schema.inferred import slot_of
 from timereader._schema.pairing import partners
 
@@ -69,6 +69,8 @@ def _forms(fields: dict[str, Schema], needed: set[str], prefix: str) -> Iterator
             yield kind(path, spelling=spellings[name], zone_argument=zone, required=required)
         elif formats.get(name) == "duration":
             yield (LookBack if joined in _LOOK_BACK_NAMES else Duration)(path, spelling="iso", required=required)
+        elif joined == "rrule" and fields[name].get("type") == "string":
+            yield Recurrence(path, spelling="bare", required=required)
 
 
 def _ends_of(words: tuple[str, ...], names: dict[tuple[str, ...], str]) -> Iterator[tuple[str, str]]:

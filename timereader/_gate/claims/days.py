@@ -16,6 +16,7 @@ from timereader._gate.claims.claim import (
 )
 from timereader._ledger.entries import Dropped, Entry, Facet, Shape
 from timereader._ledger.eviction import covers
+from timereader._schema.sent import Repeat
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +35,8 @@ class DayClaim(Claim):
 
     @property
     def paths(self) -> tuple[str, ...]:
+        if isinstance(self.sent, Repeat):
+            return ()  # a rule is checked as a repeat, even where its start is the model's pick
         return tuple(self.sent.arguments)[: 1 if self.has_clock and not self.is_an_edge else None]
 
     def facet_in(self, entry: Entry) -> Facet | None:

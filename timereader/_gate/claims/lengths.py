@@ -34,13 +34,16 @@ class LengthClaim(Claim):
             if entry.wording.counts_nights and self.nights is not None:
                 return "exact" if least <= self.nights <= most else None
             return "exact" if least <= self.most and self.least <= most else None
-        lengths = list(self._lengths(entry, shape))
-        if any(self.least <= length <= self.most for length in lengths):
-            return "exact" if _says_its_length(entry) else "inside"
         if "clock" in entry.facets and entry.form == "range" and shape.start and shape.end and self.start:
-            # A part of "2 to 4pm" ends by 4.
-            late = (self.start - shape.start) % DAY
-            return "inside" if late and late + self.most <= shape.end - shape.start else None
+            # What starts inside "2 to 4pm" ends by 4, unless the person moved it there.
+            late, whole = (self.start - shape.start) % DAY, shape.end - shape.start
+            if late and late + self.most <= whole:
+                return "inside"
+            is_unmoved = entry.speaker == "user" and "clock" in entry.live_facets and entry.purpose != "old"
+            if timedelta() < late < whole and is_unmoved and not entry.is_used:
+                return None
+        if any(self.least <= length <= self.most for length in self._lengths(entry, shape)):
+            return "exact" if _says_its_length(entry) else "inside"
         return None
 
     def _lengths(self, entry: Entry, shape: Shape) -> Iterator[timedelta]:

@@ -47,8 +47,17 @@ class RepeatClaim(Claim):
         if not is_same:
             return None
         if said.keys().isdisjoint(_ENDS):
-            return "exact" if self.parts.keys().isdisjoint(_ENDS) else "inside"
+            return self._fit_with_no_end_said(entry)
         return "exact" if self._ends_alike(value, said) else None
+
+    def _fit_with_no_end_said(self, entry: Entry) -> Fit:
+        """An end may have been said apart from the repeat. One that nobody said cuts it short."""
+        is_for_ever = self.parts.get("UNTIL", "").startswith("9999")
+        if is_for_ever or self.parts.keys().isdisjoint(_ENDS):
+            return "exact"
+        others = (other for other in self.call.entries if other.id != entry.id and other.speaker != "tool")
+        may_be_said = any(not {"day", "length"}.isdisjoint(other.live_facets) for other in others)
+        return "inside" if may_be_said else "overlap"
 
     def _ends_alike(self, value: Value, said: dict[str, str]) -> bool:
         """Whether a COUNT or an UNTIL, however it is spelled, stops at the person's last occurrence."""

@@ -64,11 +64,26 @@ class WindowClaim(Claim):
         said, days = self._spans(entry, shape)
         if self._is_rolling(entry, said) if entry.form == "rolling" else self._is_the_same(entry, shape, said):
             return "exact"
-        if self.next_preset and self.span.start and said.start and self.span.start <= said.start < self.next_preset:
+        if self._is_the_shortest_cover(entry, said):
             return "exact"
         if not self.span.overlaps(said if entry.form == "rolling" and not is_a_moment(entry, shape) else days):
             return None
         return "inside" if self._is_a_fair_part(entry, days) else "overlap"
+
+    def _is_the_shortest_cover(self, entry: Entry, said: Span) -> bool:
+        """A look-back has only some lengths to choose from. For "yesterday", whole days will do."""
+        start = self.span.start
+        if not (start and said.start):
+            return False
+        if self.next_preset:
+            return start <= said.start < self.next_preset - tolerances.minutes("clock")
+        is_whole_days = self.span.end is None and start.time() == self.call.now.time() and start < self.call.now - DAY
+        return (
+            is_whole_days
+            and "clock" not in entry.facets
+            and entry.form != "rolling"
+            and start <= said.start < start + DAY
+        )
 
     def _spans(self, entry: Entry, shape: Shape) -> tuple[Span, Span]:
         """What was said, as finely as the call can spell it, and the whole days of that."""

@@ -63,9 +63,7 @@ def _of_a_point(point: Point, call: Call) -> Iterator[Interpretation]:
             readings.append((Written(written.day), AS_WRITTEN))  # a date, spelled as an instant in UTC
         start, is_timed = instant_of(written, call), written.clock is not None
         end = start + _MINUTE if is_timed else zones.day_start(start.date() + DAY, call.home)
-        value = Value(
-            kind="point", start=start, end=end, grain="minute" if is_timed else "day", zone=call.clock.zone
-        )
+        value = Value(kind="point", start=start, end=end, grain="minute" if is_timed else "day", zone=call.clock.zone)
         for local, wall_clock in readings:
             claims = Edges(call, point, wall_clock, None if side else purpose).claims(local, side)
             yield Interpretation(point, tuple(claims), value, facets_of(written))

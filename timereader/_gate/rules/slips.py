@@ -8,6 +8,7 @@ from timereader._gate.claims.claim import ImpossibleClaim
 from timereader._gate.evidence import Evidence
 from timereader._gate.rules.rule import Objection, rule
 from timereader._gate.wording import moment_text
+from timereader._schema.forms import Bounds
 from timereader._schema.sent import Window
 
 
@@ -64,7 +65,9 @@ def retention(evidence: Evidence) -> Objection | None:
 def too_long(evidence: Evidence) -> Objection | None:
     """The tool is declared with a `longest`."""
     tool, sent, value = evidence.call.tool, evidence.time.sent, evidence.time.value
-    if tool.longest is None or value is None:
+    # The missing end of a declared range is filled in, and the whole is then judged.
+    is_half_given = isinstance(sent.form, Bounds) and sent.form.required and sent.form.end not in sent.arguments
+    if tool.longest is None or value is None or (is_half_given and not sent.is_in_words):
         return None
     if value.duration:
         length = bounds_of(value.duration)[0]

@@ -45,8 +45,10 @@ def spelled(value: Value, form: Form, call: Call, named_zone: str | None) -> Spe
         case Recurrence():
             return _recurrence(value, form, call)
     assert isinstance(form, WindowForm)
-    if value.rrule and not takes(call, Recurrence):
-        raise _misfit(f"This tool cannot repeat, and the person asked for {value_text(value)}. Call it for each time.")
+    is_rule_filled = call.tool.schema is None and takes(call, Recurrence)
+    if value.rrule and not (call.takes_a_repeat or is_rule_filled):
+        advice = "Send the rule too." if takes(call, Recurrence) else "This tool cannot repeat: call it for each time."
+        raise _misfit(f"The person asked for {value_text(value)}. {advice}")
     return _Window(value, form, call, named_zone).spelled()
 
 

@@ -6,7 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 from timereader._clock.clock import app_zone
-from timereader._core import rrules
+from timereader._core.lengths import is_rfc3339_length
 from timereader._core.turn import Value
 from timereader._gate.call import Call
 from timereader._gate.decision import Change, Fit, SentTime
@@ -14,7 +14,7 @@ from timereader._gate.judging import Verdict
 from timereader._gate.records import fit_of, source_of
 from timereader._gate.wording import is_moment, names_text, quoted, sent_text
 from timereader._gate.writing.choosing import Choosing
-from timereader._gate.writing.spelling import Spelled, is_a_start_alone, spelled, takes
+from timereader._gate.writing.spelling import Spelled, is_a_start_alone, spelled
 from timereader._gate.writing.stops import Refuse, Unsettled
 from timereader._gate.writing.wanted import Wanted
 from timereader._schema.forms import Bounds, Day, Duration, Form, Instant, Joined, LookBack, Recurrence
@@ -32,7 +32,10 @@ class Writer:
         self._verdicts = {path: ways for ways in verdicts for path in ways[0].time.sent.arguments}
         self._taken = {match.entry.id for ways in verdicts for match in ways[0].matches}
         forms = forms_of(call.tool)
-        self._forms = [form for form in forms if form.is_written]
+        # A schema shows a rule only by its name, and tools differ on how they take one.
+        self._forms = [
+            form for form in forms if form.is_written and (self._is_by_hand or not isinstance(form, Recurrence))
+        ]
         self._rivals = Counter(map(_family, forms))
         self._required = Counter(_family(form) for form in forms if form.required)
         self.arguments = deepcopy(call.arguments)
@@ -50,6 +53,8 @@ class Writer:
     def _check_spelling(self, form: Form, path: str, given: object) -> None:
         ways = self._verdicts.get(path)
         sent = ways[0].time.sent if ways else None
+        if isinstance(form, Bounds) and form.stay and isinstance(sent, Window) and _has_no_night(sent):
+            raise Refuse("unreadable", f"The stay has no night: {names_text([form.end])} is the day of leaving.")
         if sent is None and isinstance(given, str) and self._call.meanings(given) == []:
             raise Unsettled(form)
         is_its_kind = isinstance(sent, _KINDS_TAKEN.get(type(form), Point | Window))
@@ -58,11 +63,30 @@ class Writer:
             raise Refuse("unreadable", f"{names_text([path])}={quoted(given)} {reason}. Correct it and call again.")
 
     def can_replace(self, verdict: Verdict) -> bool:
+        return self._call.tool.on_conflict == "replace" and self._the_one_choice(verdict) is not None
+
+    def is_rounded_up(self, verdict: Verdict) -> bool:
+        """Whether the model sent the nearest that the form can hold, such as 2 hours for "90 minutes"."""
+        filling = self._same_filling(verdict)
+        return filling is not None and filling.is_wider
+
+    def _same_filling(self, verdict: Verdict) -> Spelled | None:
+        """What would have been filled in, if the model sent just that."""
         form = verdict.time.sent.form
-        if self._call.tool.on_conflict != "replace" or form is None or not form.is_written:
-            return False
+        if not (self._is_by_hand and form and (wanted := self._the_one_choice(verdict))):
+            return None
+        try:
+            filling = self._filling(form, wanted)
+        except (Refuse, Unsettled):
+            return None
+        return filling if all(self._given(path) == filling.values.get(path) for path in form.names) else None
+
+    def _the_one_choice(self, verdict: Verdict) -> Wanted | None:
+        form = verdict.time.sent.form
+        if form is None or form not in self._forms:
+            return None
         choosing = self._choosing(form)
-        return len(choosing.choices) == 1 and choosing.is_the_only
+        return choosing.choices[0] if choosing.is_the_only and len(choosing.choices) == 1 else None
 
     def write(self, conflicts: list[Verdict]) -> None:
         """`conflicts` contradict the person, and are replaced or allowed as the tool is declared."""
@@ -71,10 +95,11 @@ class Writer:
             given = [path for path in form.names if self._given(path) is not None]
             ways = self._verdicts.get(given[0]) if given else None
             if not given:
-                if (form.required or self._has_holder(form.name) or self._is_by_hand) and (
-                    wanted := choosing.to_fill()
-                ):
+                may_fill = form.required or self._is_by_hand or self._has_holder(form.name)
+                if may_fill and (wanted := choosing.to_fill()):
                     self._fill(form, wanted, "filled")
+            elif ways and self._same_filling(ways[0]):
+                self._fill(form, choosing.choices[0], "kept")
             elif ways and ways[0] in conflicts and self.can_replace(ways[0]):
                 self._fill(form, choosing.choices[0], "replaced")
             elif ways and self._needs_respelling(form, ways[0]):
@@ -101,15 +126,22 @@ class Writer:
             return True
         if isinstance(form, Bounds) and form.required and any(self._given(path) is None for path in form.names):
             return True
+        if isinstance(form, Duration):
+            return not is_rfc3339_length(str(self._given(form.name)))
         if not self._call.tool.adds_offsets:
             return False
         readings = [point.readings[0] for point in points_of(sent)]
         if isinstance(form, Instant | Bounds) and form.spelling != "date":
             has_offsets = [written.zone is not None for written in readings]
             return (form.spelling == "wall") in has_offsets and not self._named_zone(form)
-        return isinstance(form, Duration | LookBack) or any(written.clock is not None for written in readings)
+        return isinstance(form, LookBack) or any(written.clock is not None for written in readings)
 
     def _fill(self, form: Form, wanted: Wanted, change: Change) -> None:
+        result = self._filling(form, wanted)
+        fit: Fit = "widened" if result.is_wider else "inside" if result.is_cut else "exact"
+        self._put(form, result, wanted, change, fit)
+
+    def _filling(self, form: Form, wanted: Wanted) -> Spelled:
         value, names = wanted.value, names_text(form.names)
         if isinstance(form, Bounds) and form.stay:
             is_overnight = value.grain in ("hour", "minute") and value.kind == "span"
@@ -131,37 +163,33 @@ class Writer:
                 f"This tool cannot take exactly {wanted}; the nearest is {sent_text(result.values)}. "
                 "Use another tool, or ask the person for a time that fits.",
             )
-        self._put(
-            form, result, wanted, change, "widened" if result.is_wider else "inside" if result.is_cut else "exact"
-        )
+        return result
 
     def _respell(self, form: Form, ways: list[Verdict], choosing: Choosing, change: Change) -> None:
+        """An argument that stands for the person's time is written as that. Any other keeps its own value."""
         verdict = ways[0]
-        sent, value = verdict.time.sent, verdict.time.value
-        assert value
         matched = {match.entry.id for match in verdict.matches}
         wanted = next((one for one in choosing.choices if any(entry.id in matched for entry in one.entries)), None)
-        if _is_incomplete(form, verdict):
+        is_incomplete = _is_incomplete(form, verdict)
+        if is_incomplete:
             choosing.ask_if_open(choosing.entries)
             if isinstance(form, Bounds) and len(choosing.choices) > 1:
                 choosing.to_fill()
-            if wanted:
-                return self._fill(form, wanted, change)
-            if isinstance(form, Bounds) and form.required:
+            if isinstance(form, Bounds) and form.required and not wanted:
                 raise Refuse("missing", "The range lacks an end. Give both, or ask the person.")
-        is_exact = bool(verdict.evidence) and all(e.matches and e.matches[0].fit == "exact" for e in verdict.evidence)
-        if (
-            wanted
-            and change == "kept"
-            and (isinstance(form, Recurrence) or (is_exact and _is_rounded(form, sent, wanted)))
-        ):
-            return self._fill(form, wanted, change)
+        if wanted and (is_incomplete or (change == "kept" and _stands_for(wanted, form, verdict))):
+            self._fill(form, wanted, change)
+        else:
+            self._keep(form, ways, wanted, change)
+
+    def _keep(self, form: Form, ways: list[Verdict], wanted: Wanted | None, change: Change) -> None:
+        verdict = ways[0]
+        sent, value = verdict.time.sent, verdict.time.value
+        assert value
         others = (other.time.value for other in ways[1:] if other.order == verdict.order and other.time.value != value)
         is_unzoned = any(point.readings[0].zone is None for point in points_of(sent)) and not self._call.clock.zone
         if (sent.is_in_words and any(others)) or (is_unzoned and getattr(form, "spelling", "date") != "date"):
             raise Unsettled(form)
-        if isinstance(form, Bounds) and form.stay and value.start and value.end and (value.end - value.start).days < 2:
-            raise Refuse("unreadable", f"The stay has no night: {names_text([form.end])} is the day of leaving.")
         result = self._as_sent(form, verdict, value)
         if wanted is None and verdict.matches:
             match = max(verdict.matches, key=lambda match: len(match.entry.facets))
@@ -187,10 +215,6 @@ class Writer:
             value = value.model_copy(update={"start": twin or value.start})
         if isinstance(form, LookBack) and value.start:
             value = value.model_copy(update={"start": value.start - (self._call.present - self._call.clock.now)})
-        if value.rrule and not isinstance(form, Recurrence) and not takes(self._call, Recurrence):
-            raise Refuse(
-                "misfit", f"This tool cannot repeat: {rrules.without_its_end(value.rrule)}. Call it for each time."
-            )
         return spelled(value, form, self._call, self._named_zone(form))
 
     def _put(self, form: Form, result: Spelled, wanted: Wanted | None, change: Change, fit: Fit | None) -> None:
@@ -238,8 +262,8 @@ class Writer:
         except ValueError:
             if not self._is_by_hand:
                 return None
-            text = f"{names_text([path or ''])}={quoted(given)} cannot be read. Call again with an IANA zone such as Europe/Berlin."
-            raise Refuse("unreadable", text) from None
+            fault = f"{names_text([path or ''])}={quoted(given)} cannot be read."
+            raise Refuse("unreadable", f"{fault} Call again with an IANA zone such as Europe/Berlin.") from None
 
 
 def _family(form: Form) -> type | None:
@@ -256,11 +280,18 @@ def _is_incomplete(form: Form, verdict: Verdict) -> bool:
     return False
 
 
-def _is_rounded(form: Form, sent: object, wanted: Wanted) -> bool:
-    """Whether an argument that is exactly what was said stands for that, rather than for its own rounding of it."""
+def _has_no_night(stay: Window) -> bool:
+    return bool(stay.start and stay.end and stay.start.readings[0].day == stay.end.readings[0].day)
+
+
+def _stands_for(wanted: Wanted, form: Form, verdict: Verdict) -> bool:
+    """Whether an argument means the person's time itself, and not its own rounding or a part of it."""
+    fits = [evidence.matches[0].fit if evidence.matches else None for evidence in verdict.evidence]
+    if set(fits) != {"exact"}:
+        return False
     if isinstance(form, Duration):
         return form.spelling == "iso"
-    return isinstance(form, LookBack) or (isinstance(form, Day) and is_moment(wanted.value))
+    return isinstance(form, LookBack | Recurrence) or (isinstance(form, Day) and is_moment(wanted.value))
 
 
 def _covers_more(sent: Value, wanted: Value, verdict: Verdict) -> bool:
