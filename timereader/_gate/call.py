@@ -6,8 +6,8 @@ from datetime import date, datetime, tzinfo
 from functools import cached_property
 from typing import Any
 
-from timereader._core import zones
-from timereader._core.names import Verb
+from timereader._core import tree, zones
+from timereader._core.names import Verb, listed
 from timereader._core.turn import Clock, Value
 from timereader._gate.standing import standing
 from timereader._ledger.ears import Ears
@@ -22,7 +22,7 @@ _MAX_NAMED = 400
 
 
 def plain_words(words: str) -> str:
-    return " ".join(words.casefold().split())
+    return " ".join(word for word in words.casefold().split() if word not in listed("values", "articles"))
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Call:
     @cached_property
     def found(self) -> Found:
         ids = frozenset(name for entry in self.ledger.entries for name in entry.ids)
-        setting = Setting(self.present, self.home if self.clock.zone else None, self.meanings, ids)
+        setting = Setting(self.present, self.home if self.clock.zone else None, self, ids)
         return find_times(self.arguments, self.tool, setting)
 
     @cached_property
@@ -100,6 +100,21 @@ class Call:
                 return found[0]
         return None
 
+    def is_a_time_of_day(self, words: str) -> bool:
+        reading = self.reading(words)
+        return reading is not None and tree.is_time_of_day(tree.core(reading.parts))
+
+    def quotes_in(self, text: str) -> list[str]:
+        return [reading.quote for reading in self.ears.read_either(text)]
+
+    def _echoed(self, words: str) -> Entry | None:
+        """The person's own words mean what they meant, for as long as it is the same day."""
+        own = (
+            entry for entry in reversed(self.ledger.entries) if entry.is_the_persons and entry.now.date() == self.today
+        )
+        same = (entry for entry in own if plain_words(entry.quote) == plain_words(words))
+        return next((entry for entry in same if entry.clarity == "clear" and len(entry.values) == 1), None)
+
     def meanings(self, words: str, must_be_whole: bool = False) -> list[Value] | None:
         """The times that an argument's words allow: none while the zone is unknown, and None if they are no time."""
         reading = None if plain_words(words) in self.answered else self.reading(words, must_be_whole)
@@ -107,6 +122,8 @@ class Call:
             return [value]
         if reading is None:
             return None
+        if echoed := self._echoed(reading.quote):
+            return list(echoed.values)
         said = Said(replace(reading, follows_up=None), 0)
         if self.ears.waits_for_zone(said, self.clock.zone):
             return []

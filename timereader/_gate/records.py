@@ -75,7 +75,9 @@ def times_run(call: Call) -> list[Ran]:
     edges = [edge for sent in found.sent for edge in _edges(sent)]
     start = next((written for written, _ in edges if written.day and 500 < written.day.year < 9500), None)
     for sent in found.sent:
-        if start and isinstance(sent, Length) and (length := bounds_of(sent.readings[0])[0]) < _LONGEST_LEAD:
+        if not (isinstance(sent, Length) and len(sent.readings) == 1):
+            continue
+        if start and (length := bounds_of(sent.readings[0])[0]) < _LONGEST_LEAD:
             is_a_lead = sent.purpose == "remind"
             moved = Written.of(start.moment + (-length if is_a_lead else length))
             edges.append(

@@ -39,6 +39,7 @@ def facets_of(part: p.Part) -> tuple[Facet, ...]:
     has_day = any(
         not isinstance(piece, p.Every | p.Duration) and not tree.is_time_of_day(piece) for piece in tree.factors(part)
     )
+    has_day = has_day or any(isinstance(node, p.Every) and node.unit == "business_day" for node in nodes)
     said = {"day": has_day, "clock": has_clock, "repeat": True}
     return tuple(facet for facet in _FACETS if said.get(facet))
 

@@ -8,15 +8,16 @@ from typing import Literal, NamedTuple
 
 from timereader._core.names import is_described, is_named, listed, purpose_of, words_of
 from timereader._schema.fields import Field
-from timereader._schema.slots import Measure, Side, Slot
+from timereader._schema.slots import Holds, Measure, Side, Slot
 
 _TIME_FORMATS = ("date", "date-time", "date-time-local", "time", "time-local", "duration", "unix-time", "timestamp")
 _TIME_PATTERN = re.compile(r"(?:\\d|\[0-9\])\{4\}\)?-|\[0-5\]|\{2\}\)?:")
-_PIECES = ("year", "month", "day", "hour", "minute")
+_PIECES = ("year", "quarter", "month", "day", "hour", "minute")
 _UNIT_WORDS = {
     word: unit
     for unit, words in {
-        "s": "seconds secs sec", "m": "minutes mins", "h": "hours hrs", "d": "days nights", "w": "weeks", "M": "months",
+        "ms": "milliseconds millis ms", "s": "seconds secs sec", "m": "minutes mins", "h": "hours hrs",
+        "d": "days nights", "w": "weeks", "M": "months", "y": "years",
     }.items()
     for word in words.split()
 }  # fmt: skip
@@ -42,10 +43,29 @@ def slot_of(field: Field) -> Slot:
     format, pattern, choices = schema.get("format"), schema.get("pattern"), schema.get("enum")
     is_an_hour = schema.get("maximum") == 23 or is_described("hour_of_day", field.description)
     told = _Told(field.words, field.description, str(format or ""), str(pattern or ""), is_an_hour)
-    slot = _slot(told)
+    slot, holder = _slot(told), field.holder
+    if holder and not slot.stem and holder.slot.is_timely and slot.holds == "unknown":
+        slot = replace(slot, holds="timely")  # start.seconds
+    if unit := _unit_beside(field):
+        measure = holder.slot.measure if holder and holder.slot.measure else slot.measure
+        slot = replace(slot, unit=unit, measure=measure)
     if isinstance(choices, list):
         slot = replace(slot, choices=tuple(map(str, choices[:_MAX_CHOICES])))
     return replace(slot, purpose=purpose) if (purpose := _purpose(field)) else slot
+
+
+def unit_named(word: str) -> str | None:
+    return _UNIT_WORDS.get(word.lower()) or _UNIT_WORDS.get(f"{word.lower()}s")
+
+
+def _unit_beside(field: Field) -> str | None:
+    """As in {"amount": 45, "unit": "minutes"}, or a `delay` with its `delay_unit`."""
+    siblings = field.parent.value if field.parent else None
+    if not isinstance(siblings, Mapping) or isinstance(field.value, Mapping | list):
+        return None
+    own = (f"{field.name}_unit", f"{field.name}Unit")
+    shared = ("unit", "units", "time_unit", "timeUnit") if is_named("amount", field.words[-1:]) else ()
+    return next((unit_named(siblings[name]) for name in own + shared if isinstance(siblings.get(name), str)), None)
 
 
 @lru_cache(maxsize=4096)
@@ -68,6 +88,7 @@ def _slot(told: _Told) -> Slot:
         is_included=_is_included(stem, description),
         bare_zone=_bare_zone(told),
         date_order=date_order_in(description),
+        keeps_only_the_date=is_described("date_only", description),
         is_epoch=is_epoch,
         units_per_second=_units_per_second(told, is_epoch),
         piece=_piece(told),
@@ -79,15 +100,17 @@ def _slot(told: _Told) -> Slot:
     )
 
 
-def _holds(
-    told: _Told, stem: tuple[str, ...]
-) -> Literal["time", "timely", "unknown", "text", "search", "task", "zone"]:
+def _holds(told: _Told, stem: tuple[str, ...]) -> Holds:
     words, description = told.words, told.description
     if is_named("zone", words[-1:]):
         return "zone"
     if told.format in _TIME_FORMATS:
         return "time"
-    if "thread" in words or (is_described("identifier", description) and bound_of(stem) is None):
+    if (
+        "thread" in words
+        or is_named("about_time", words[-1:])
+        or (is_described("identifier", description) and bound_of(stem) is None)
+    ):
         return "text"
     is_surely = is_named("surely", words)
     if is_named("text", stem[-1:]) and not is_surely:
@@ -184,9 +207,12 @@ def _measure(told: _Told) -> Measure | None:
     if is_named("length", words):
         return "length"
     if is_described("look_back", description) or is_named("look_back", words):
-        is_a_period_of_something = "period" in words and not is_described("look_back", description) and _unit(told)
-        return None if is_a_period_of_something else "look_back"
+        return "look_back"
     rest = [word for word in words if word not in _UNIT_WORDS and word not in listed("names", "counting")]
+    if is_named("reach", words):
+        # A trial_period_days is a length of something else.
+        is_of_something = _unit(told) and not all(is_named("reach", (word,)) or word == "time" for word in rest)
+        return None if is_of_something else "reach"
     has_unit = any(word in _UNIT_WORDS for word in words)
     is_named_delay = (has_unit and is_named("delay", words[:1])) or "delay" in words
     if is_named_delay or (has_unit and is_described("delay", description)):
@@ -198,7 +224,9 @@ def _unit(told: _Told) -> str | None:
     words, description = told.words, told.description
     if named := next((_UNIT_WORDS[word] for word in words if word in _UNIT_WORDS), None):
         return named
-    if not (is_named("length", words) or is_named("look_back", words) or "delay" in words):
+    if not (
+        any(is_named(kind, words) for kind in ("length", "look_back", "reach")) or {"delay", "interval"} & set(words)
+    ):
         return None
     if match := _DESCRIBED_UNIT.search(description):
         return _UNIT_WORDS[(match[1] or match[2]).lower()]
@@ -207,9 +235,9 @@ def _unit(told: _Told) -> str | None:
 
 
 def _unit_group(words: tuple[str, ...]) -> tuple[str, ...] | None:
-    """Hours, minutes and seconds of one name add up. Months and nights do not."""
+    """Hours, minutes and seconds of one name add up. Years, months and nights do not."""
     units = [word for word in words if word in _UNIT_WORDS]
-    if len(units) != 1 or units[0] in ("months", "nights"):
+    if len(units) != 1 or units[0] in ("years", "months", "nights"):
         return None
     return tuple(word for word in words if word not in _UNIT_WORDS)
 

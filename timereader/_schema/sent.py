@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from timereader._core.turn import Value
 from timereader._core.written import Written
@@ -15,16 +15,22 @@ Certainty = Literal["sure", "likely", "guess"]
 CERTAINTIES: tuple[Certainty, ...] = ("guess", "likely", "sure")
 
 
-class Setting(NamedTuple):
-    """What relative arguments count from.
+class WordReader(Protocol):
+    def meanings(self, words: str, must_be_whole: bool = False) -> list[Value] | None:
+        """The times that the words allow; None if they are not one time."""
 
-    `read_words` gives the times that some words allow, and is told whether they must be nothing but a time.
-    `ids` are values by which results have named their records.
-    """
+    def is_a_time_of_day(self, words: str) -> bool: ...
+
+    def quotes_in(self, text: str) -> list[str]:
+        """The words of each time in a text."""
+
+
+class Setting(NamedTuple):
+    """What relative arguments count from. `ids` are values by which results have named their records."""
 
     now: datetime
     zone: tzinfo | None
-    read_words: Callable[[str, bool], list[Value] | None]
+    reader: WordReader
     ids: frozenset[str] = frozenset()
 
 
@@ -34,7 +40,10 @@ class Misspelled(Exception):
 
 @dataclass(kw_only=True)
 class Sent:
-    """`arguments` are the values by their paths. `may_repeat` marks an argument that could have held a repeat."""
+    """`arguments` are the values by their paths. `may_repeat` marks an argument that could have held a repeat.
+
+    `alternative` is another kind of time that the same arguments may fairly be.
+    """
 
     arguments: dict[str, Any]
     purpose: str | None = None
@@ -42,6 +51,7 @@ class Sent:
     form: Form | None = None
     may_repeat: bool = False
     is_in_words: bool = False
+    alternative: "Sent | None" = None
 
 
 @dataclass(kw_only=True)
@@ -91,12 +101,14 @@ class Repeat(Sent):
     """Each reading has the parts of an RFC 5545 rule, and `zones` are those that its hours may be in.
 
     `once` is what it means if it is used for a single run. `exceptions` are the instances that it skips.
+    One that `is_only_days` lists weekdays, and leaves the rest to other arguments.
     """
 
     readings: tuple[dict[str, str], ...]
     start: Written | None = None
     zones: tuple[tzinfo | None, ...] = (None,)
     can_end: bool = True
+    is_only_days: bool = False
     once: Written | None = None
     exceptions: tuple[Written, ...] = ()
 

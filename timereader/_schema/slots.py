@@ -6,7 +6,9 @@ from typing import Literal
 from timereader._schema.forms import Form
 
 Side = Literal["start", "end"]
-Measure = Literal["length", "look_back", "delay"]
+# A "reach" counts from now, and its name does not say which way.
+Measure = Literal["length", "look_back", "reach", "delay"]
+Holds = Literal["time", "timely", "unknown", "text", "search", "task", "zone"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,7 +16,7 @@ class Slot:
     """Most fields are hints for one codec, and are empty where the schema says nothing."""
 
     # What it holds. A "timely" one may hold a time; an "unknown" one holds one only if its value plainly is one.
-    holds: Literal["time", "timely", "unknown", "text", "search", "task", "zone"] = "unknown"
+    holds: Holds = "unknown"
     # Whether it is named as unchecked when no codec can read it.
     looks_like_time: bool = False
     # Its name without the words that only say that it is a time. Arguments are paired by it.
@@ -26,9 +28,10 @@ class Slot:
     # The zone of a time with no offset: stated to be UTC, or left open between UTC and the person's.
     bare_zone: Literal["utc", "open"] | None = None
     date_order: str | None = None
+    keeps_only_the_date: bool = False
     is_epoch: bool = False
     units_per_second: int | None = None
-    # Which number of a date or a time of day it is: year, month, day, hour or minute.
+    # Which number of a date or a time of day it is: year, quarter, month, day, hour or minute.
     piece: str | None = None
     # What a length in it measures, the unit of a bare number, and the name that it shares with other units.
     measure: Measure | None = None

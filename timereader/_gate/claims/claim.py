@@ -103,6 +103,7 @@ def follows_from(claim: Claim, length: Entry) -> bool:
         for entry in call.entries
         if not entry.has_ended and entry.purpose != "record"
         if (names_an_end(entry) if claim.side == "end" else entry.turn < length.turn)
+        if not (step >= DAY and entry.form == "range" and entry.turn == length.turn)  # "July 6 to 8, 3 days"
     ]
     fits = (moved.fits(entry) for moved in (claim.moved(step), claim.moved(-step)) if moved for entry in anchors)
     return any(found and found[0] == "exact" for found in fits)

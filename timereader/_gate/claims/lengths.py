@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import ClassVar
 
+from timereader._core import rrules
 from timereader._core.lengths import bounds_of
 from timereader._gate.claims.claim import DAY, Claim, Fit, Weight, is_a_moment
+from timereader._gate.claims.rule_parts import period_of
 from timereader._ledger.entries import Dropped, Entry, Facet, Shape
 from timereader._ledger.eviction import covers
 
@@ -26,9 +28,11 @@ class LengthClaim(Claim):
     nights: timedelta | None = None
 
     def facet_in(self, entry: Entry) -> Facet | None:
-        return next((facet for facet in ("length", "clock", "day") if facet in entry.facets), None)
+        return next((facet for facet in ("length", "clock", "day", "repeat") if facet in entry.facets), None)
 
     def fit(self, entry: Entry, shape: Shape) -> Fit | None:
+        if shape.value.rrule and entry.facets == ("repeat",):
+            return "exact" if self.least == period_of(rrules.parts_of(shape.value.rrule)) else None
         if shape.value.duration:
             least, most = bounds_of(shape.value.duration)
             if entry.wording.counts_nights and self.nights is not None:
@@ -71,6 +75,8 @@ class LengthClaim(Claim):
         if (entry.purpose == "remind") != (self.purpose == "remind") and self.purpose in (None, "remind"):
             return "soft" if "length" in entry.facets and entry.purpose != "remind" and self._is_the_only else None
         shape = next(iter(entry.shapes), None)
+        if entry.facets == ("repeat",) or (entry.wording.is_from_now and entry.form != "rolling"):
+            return "soft" if self._is_the_only and entry.turn == self.call.ledger.turn else None
         if shape is None or not (shape.value.duration or _says_its_length(entry)):
             return "soft" if shape is None and "length" in entry.facets else None
         said = bounds_of(shape.value.duration)[0] if shape.value.duration else next(self._lengths(entry, shape), None)
@@ -78,7 +84,7 @@ class LengthClaim(Claim):
             return None
         if (said >= DAY) == (self.least >= DAY):
             return "firm"
-        return "soft" if shape.value.duration and self.side is None else None
+        return "soft" if (shape.value.duration or entry.wording.is_from_now) and self.side is None else None
 
     @property
     def _is_the_only(self) -> bool:

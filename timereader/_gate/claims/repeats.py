@@ -1,5 +1,6 @@
 """The claim that something repeats."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta, tzinfo
 from typing import ClassVar
@@ -30,6 +31,9 @@ class RepeatClaim(Claim):
         value = shape.value
         assert value.rrule and value.start
         said, start = rrules.parts_of(value.rrule), value.start
+        if self.sent.is_only_days:
+            weekdays = said.get("BYDAY", ",".join(rrules.DAYS) if said["FREQ"] == "DAILY" else self.parts["BYDAY"])
+            return "exact" if set(re.findall("[A-Z]+", weekdays)) == set(self.parts["BYDAY"].split(",")) else None
         has_clock = "clock" in entry.live_facets and not entry.wording.is_loose
         there = start.astimezone(self.zone) if self.zone else start
         shift = there.replace(tzinfo=None) - start.replace(tzinfo=None)
@@ -83,6 +87,8 @@ class RepeatClaim(Claim):
 
     def weight(self, entry: Entry) -> Weight | None:
         """A repeat may have been amended since, as by "make it the 5th", or be completed by another time."""
-        others = (other for other in self.call.entries if other.speaker == "user" and other.id != entry.id)
+        others = [other for other in self.call.entries if other.speaker == "user" and other.id != entry.id]
+        if self.sent.is_only_days and any(other.live_facets == ("day",) for other in others):
+            return None  # the weekdays may have been said one by one
         is_amended = any(other.rank >= entry.rank and other.live_facets for other in others)
         return "soft" if is_amended else "firm"

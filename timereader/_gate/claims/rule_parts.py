@@ -1,6 +1,6 @@
 """Comparing RFC 5545 rules by their parts, since expanding a model's rule can take for ever."""
 
-from datetime import date
+from datetime import date, timedelta
 from itertools import pairwise, product
 
 from timereader._core import rrules
@@ -46,6 +46,12 @@ def _period(parts: dict[str, str]) -> int | None:
         gaps = {after - before for before, after in pairwise([*seconds, seconds[0] + _DAY_SECONDS])}
         return gaps.pop() if len(gaps) == 1 else None
     return STEPS[parts["FREQ"]] * int(parts.get("INTERVAL", 1)) if parts["FREQ"] in STEPS else _DAY_SECONDS
+
+
+def period_of(parts: dict[str, str]) -> timedelta | None:
+    """None for months and years, which have no one length."""
+    step = (STEPS | {"DAILY": _DAY_SECONDS, "WEEKLY": 7 * _DAY_SECONDS}).get(parts["FREQ"])
+    return timedelta(seconds=step * int(parts.get("INTERVAL", 1))) if step else None
 
 
 def same_times(sent: dict[str, str], said: dict[str, str], has_clock: bool, shift: int) -> bool:

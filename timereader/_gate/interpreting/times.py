@@ -34,6 +34,10 @@ _SIDES: dict[str | None, Side] = {"start": "start", "end": "end"}
 
 def interpretations(sent: Sent, call: Call) -> list[Interpretation]:
     """The likeliest first. There is always one."""
+    return _of_its_kind(sent, call) + (interpretations(sent.alternative, call) if sent.alternative else [])
+
+
+def _of_its_kind(sent: Sent, call: Call) -> list[Interpretation]:
     match sent:
         case Point():
             return list(_of_a_point(sent, call))
@@ -88,6 +92,9 @@ def _of_a_rule(rule: Repeat, call: Call) -> Iterator[Interpretation]:
         readings = tuple(rule.once._replace(zone=zone) for zone in rule.zones)
         once = Point(arguments=rule.arguments, readings=readings, certainty=rule.certainty)
         yield from (replace(way, sent=rule) for way in _of_a_point(once, call))
+        return
+    if rule.is_only_days and not repeats:
+        yield Interpretation(rule, ())  # "Monday and Tuesday" may be one week's or every week's
         return
     for parts, zone in product(rule.readings, rule.zones):
         claims: list[Claim] = [RepeatClaim(call=call, sent=rule, parts=parts, zone=zone)]

@@ -50,7 +50,9 @@ def _starts(window: Window, first: Written | None) -> list[Written | None]:
 def _ends(window: Window, last: Written | None) -> list[Written | None]:
     """Each is the window's last day, or else the instant at which it ends."""
     if window.end and window.end.last_day:
-        return [Written(window.end.last_day)]
+        assert last and last.day
+        whole, eve = Written(window.end.last_day), Written(last.day - DAY)
+        return [whole] if window.includes_end else [eve] if window.includes_end is False else [whole, eve]
     if last is None or last.day is None:
         return [last]
     day, eve = Written(last.day), Written(last.day - DAY)
@@ -118,7 +120,8 @@ def _claims_of_a_window(
         )  # fmt: skip
     edges = _edge_claims(window, first, last, span, wall_clock, call)
     is_around_a_past_moment = is_hours and span.length <= 2 * HOUR and span.end is not None and span.end <= call.now
-    if whole and ((call.only_reads and not window.is_stay) or is_around_a_past_moment):
+    is_a_part_of_the_day = window.is_in_words and not has_days  # "morning" names no start and no end
+    if whole and ((call.only_reads and not window.is_stay) or is_around_a_past_moment or is_a_part_of_the_day):
         yield whole
         if _is_all_exact([claim for claim in edges if not (isinstance(claim, ClockClaim) and claim.is_filler)], call):
             yield edges

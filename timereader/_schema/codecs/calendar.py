@@ -3,14 +3,13 @@
 import re
 from calendar import monthrange
 from collections.abc import Callable
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 
 from timereader._core.written import ISO_TIME, YEARS, Written, clock_time, iso_time
 from timereader._schema.fields import Field
 from timereader._schema.sent import Certainty, Misspelled, Point, Setting
 
-_MONTH = re.compile(r"(\d{4})-(0[1-9]|1[0-2])", re.ASCII)
-_MONTH_FIRST = re.compile(r"(0?[1-9]|1[0-2])[-/.](\d{4})", re.ASCII)
+_BARE_CLOCK = re.compile(r"([01]\d|2[0-3])([0-5]\d)", re.ASCII)
 _NUMERIC = re.compile(r"(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})(?:[ T:,]+(.+))?", re.ASCII)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)?(Z)?)?", re.ASCII)
 
@@ -20,6 +19,8 @@ def read(field: Field, setting: Setting) -> Point | None:
     try:
         if match := ISO_TIME.fullmatch(text):
             written = iso_time(match)
+            if field.slot.keeps_only_the_date and written.clock is not None:
+                return Point(arguments=sent, readings=(Written(written.day),))
             return Point(arguments=sent, readings=(written,), write=_writer(field.path, _iso_like(text, written)))
         if (match := _NUMERIC.fullmatch(text)) and (field.slot.is_timely or 4 in (len(match[1]), len(match[4]))):
             readings = _numeric(match, field.slot.date_order)
@@ -28,15 +29,13 @@ def read(field: Field, setting: Setting) -> Point | None:
         if field.slot.is_timely:
             raise Misspelled("is not a time on the calendar") from None
         return None
-    if clock := clock_time(text):
-        certainty: Certainty = "sure" if field.slot.is_timely else "guess"
+    if field.slot.measure != "length" and (clock := clock_time(text)):
+        certainty: Certainty = "sure" if field.slot.is_timely or field.slot.purpose else "guess"
         return Point(arguments=sent, readings=(clock,), certainty=certainty, write=_clock_writer(field, clock))
     if not field.slot.is_timely:
         return None
-    if (match := _MONTH.fullmatch(text) or _MONTH_FIRST.fullmatch(text)) and int(max(match.groups(), key=len)) in YEARS:
-        month, year = (int(number) for number in sorted(match.groups(), key=len))
-        last = date(year, month, monthrange(year, month)[1])
-        return Point(arguments=sent, readings=(Written(last.replace(day=1)),), last_day=last)
+    if isinstance(field.value, str) and field.words[-1:] == ("time",) and (match := _BARE_CLOCK.fullmatch(text)):
+        return Point(arguments=sent, readings=(Written(clock=time(int(match[1]), int(match[2]))),), certainty="likely")
     written_compactly = compact(text) if text[:2] in ("19", "20") and len(text) != 10 else None
     return Point(arguments=sent, readings=(written_compactly,)) if written_compactly else None
 

@@ -9,7 +9,7 @@ from timereader._schema.sent import Misspelled, Point, Setting
 
 _NUMBER = re.compile(r"\d{9,19}(?:\.\d{1,9})?", re.ASCII)
 # Slack names a message by the time at which it was posted, to the microsecond.
-_MESSAGE_ID = re.compile(r"\d{10}\.\d{6}", re.ASCII)
+MESSAGE_ID = re.compile(r"\d{10}\.\d{6}", re.ASCII)
 _UNIT_NAMES = {1: "seconds", 10**3: "milliseconds", 10**6: "microseconds", 10**9: "nanoseconds"}
 # Without a word of it in the schema, a large number is a time only near the present.
 _NEAR = timedelta(days=20 * 365)
@@ -18,8 +18,6 @@ _NEAR = timedelta(days=20 * 365)
 def read(field: Field, setting: Setting) -> Point | None:
     is_epoch = field.slot.is_epoch
     if not _NUMBER.fullmatch(field.text) or not (is_epoch or field.slot.is_timely):
-        return None
-    if isinstance(field.value, str) and _MESSAGE_ID.fullmatch(field.text) and field.slot.bound is None:
         return None
     count = float(field.text) if "." in field.text else int(field.text)
     if (units := epoch_unit(count)) is None:

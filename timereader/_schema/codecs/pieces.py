@@ -1,17 +1,26 @@
-"""A date or a time of day given as numbers: year, month and day, or hour and minute."""
+"""A time given in several arguments: year, month and day, a year and its quarter, or hour and minute."""
 
 from collections.abc import Mapping
 from datetime import date, time
 
+from babel.dates import get_month_names
+
 from timereader._core.written import YEARS, Written
+from timereader._schema.codecs.periods import period
 from timereader._schema.fields import Field
 from timereader._schema.sent import Point
 
-_OF_DATES, _OF_CLOCKS = {"year", "month", "day"}, {"hour", "minute"}
+_OF_DATES, _OF_CLOCKS = {"year", "quarter", "month", "day"}, {"hour", "minute"}
 
 
-def is_piece(field: Field) -> bool:
-    return field.slot.piece is not None and field.text.isdecimal() and len(field.text) <= 4
+def number_in(field: Field) -> int | None:
+    """None unless the field is such a piece."""
+    piece, text = field.slot.piece, field.text.lower()
+    if piece == "month" and text.isalpha():
+        names = get_month_names(locale="en").items()
+        return next((number for number, name in names if text in (name.lower(), name.lower()[:3])), None)
+    digits = text.removeprefix("q") if piece == "quarter" else text
+    return int(digits) if piece and digits.isdecimal() and len(digits) <= 4 else None
 
 
 def is_on_the_clock(field: Field, pieces: list[Field]) -> bool:
@@ -21,9 +30,11 @@ def is_on_the_clock(field: Field, pieces: list[Field]) -> bool:
 
 
 def joined(fields: list[Field]) -> Point | None:
-    """None unless they make a whole date, a time of day or both."""
-    numbers = {field.slot.piece or "minute": int(field.text) for field in fields}
-    holder = fields[0].holder
+    """None unless they make a period of one year, a whole date, a time of day or both."""
+    numbers = {field.slot.piece or "minute": number_in(field) or _minutes(field) for field in fields}
+    arguments, holder = {field.path: field.value for field in fields}, fields[0].holder
+    if numbers.keys() in ({"year", "month"}, {"year", "quarter"}):
+        return period(arguments, numbers, "likely")
     siblings = holder.value.values() if holder and isinstance(holder.value, Mapping) else ()
     half = next((each.lower() for each in siblings if isinstance(each, str) and each.lower() in ("am", "pm")), None)
     if half and "hour" in numbers:
@@ -35,4 +46,8 @@ def joined(fields: list[Field]) -> Point | None:
         return None
     if day and day.year not in YEARS:
         return None
-    return Point(arguments={field.path: field.value for field in fields}, readings=(Written(day, clock),))
+    return Point(arguments=arguments, readings=(Written(day, clock),))
+
+
+def _minutes(field: Field) -> int:
+    return 0 if field.slot.piece else int(field.text)

@@ -21,7 +21,7 @@ def _start(sent: Sent | None, setting: Setting) -> datetime | None:
     """Of a window that reaches to now."""
     if not isinstance(sent, Window) or sent.start is None or sent.start.readings[0].day is None:
         return None
-    start, end = (edge and _instant(edge.readings[0].moment, setting) for edge in (sent.start, sent.end))
+    start, end = (_instant(edge.readings[0].moment, setting) if edge else None for edge in (sent.start, sent.end))
     return start if end is None or end.date() >= setting.now.astimezone(end.tzinfo).date() else None
 
 

@@ -10,9 +10,11 @@ from timereader._core.written import Written
 from timereader._schema.codecs import calendar, epoch, lengths
 from timereader._schema.fields import Field
 from timereader._schema.forms import Joined
-from timereader._schema.sent import Certainty, Point, Repeat, Sent, Setting, Window
+from timereader._schema.sent import Certainty, Point, Repeat, Sent, Setting, Window, points_of
 
 _JOINED = re.compile(r"(.{4,40}?)(?:\.\.|/|,|~| to | - |(?<=:\d\d)-(?=\d\d?:)) ?(\d.{3,40})")
+# Between the words of last_week or lastWeek.
+_JOINT = re.compile(r"_|(?<=[a-z]{3})(?=[A-Z][a-z]|\d)")
 _MAX_WORDS = 80
 _TICK = timedelta(microseconds=1)
 
@@ -27,8 +29,12 @@ def read(field: Field, setting: Setting) -> Sent | None:
     # Under any other name, one word such as "May" or "Sunday" is as likely a name.
     if not (is_expected or (" " in field.text and any(map(str.isdigit, field.text))) or slot.may_repeat):
         return None
-    values = setting.read_words(field.text.replace("_", " "), not is_expected)
-    sent = _of_values(field, values, setting) if values else None
+    words = _JOINT.sub(" ", field.text)
+    values = setting.reader.meanings(words, not is_expected)
+    if not values:
+        return None
+    is_on_any_day = slot.form is None and setting.reader.is_a_time_of_day(words)
+    sent = _of_values(field, values, setting, is_on_any_day)
     if sent:
         sent.certainty, sent.is_in_words = _certainty(field, sent), True
     return sent
@@ -43,6 +49,8 @@ def _certainty(field: Field, sent: Sent) -> Certainty:
         return "guess"
     if isinstance(sent, Repeat) and not slot.may_repeat and " " not in field.text:
         return "guess"
+    if isinstance(sent, Window) and points_of(sent)[0].readings[0].day is None:
+        return "likely"  # a tool's morning need not be ours
     return "sure" if slot.holds == "time" and not slot.choices else "likely"
 
 
@@ -69,7 +77,7 @@ def _half(field: Field, setting: Setting) -> Point | None:
     return calendar.read(field, setting) or (epoch.read(field, setting) if field.slot.is_epoch else None)
 
 
-def _of_values(field: Field, values: list[Value], setting: Setting) -> Sent | None:
+def _of_values(field: Field, values: list[Value], setting: Setting, is_on_any_day: bool) -> Sent | None:
     arguments, first = {field.path: field.value}, values[0]
     values = [value for value in values if value.kind == first.kind]
     if first.duration:
@@ -81,6 +89,10 @@ def _of_values(field: Field, values: list[Value], setting: Setting) -> Sent | No
     has_clock = first.grain in CLOCK_GRAINS
     starts = tuple(Written.of(v.start) if has_clock else Written(v.start.date()) for v in values if v.start)
     ends = tuple(Written.of(v.end) if has_clock else Written((v.end - _TICK).date()) for v in values if v.end)
+    if is_on_any_day:
+        # Its zone counts only if the words name another than the person's.
+        zone = zones.load_zone(first.zone) if first.zone and first.zone != str(setting.zone) else None
+        starts, ends = (tuple(Written(None, edge.clock, zone) for edge in edges) for edges in (starts, ends))
     start = Point(arguments=arguments, readings=starts, is_relative=True) if starts else None
     if start and first.kind == "point" and (has_clock or first.grain == "day"):
         return start
