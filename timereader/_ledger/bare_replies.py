@@ -30,6 +30,8 @@ def with_bare_numbers(text: str, readings: list[Reading], ledger: Ledger, ears: 
         return readings
     if len(readings) == 1 and _is_only_a_pick(readings[0], ledger, ears):
         return []
+    if readings and cued.cues.isdisjoint((*_PROPOSING, "move")):
+        return readings  # beside a time, only a number that is proposed is one
     for number, is_proposed in _lone_numbers(cued, readings, ears):
         if part := _meaning(number[0], is_proposed, readings, ledger, ears):
             is_an_hour = isinstance(part, p.Clock)

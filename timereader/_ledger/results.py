@@ -29,8 +29,9 @@ MAX_RESULT = 2_000_000
 _MAX_IDS = 4
 _LONGEST_ID = 40
 _ID_WORDS = frozenset({"id", "uid", "uuid", "number", "code", "ref", "key"})
-_MAY_HOLD_A_TIME = re.compile(r"\d.*\s|\s.*\d|[^\x00-\u024f]")
+_DIGIT, _SPACE, _NOT_LATIN = re.compile(r"\d"), re.compile(r"\s"), re.compile(r"[^\x00-\u024f]")
 _DAY, _MINUTE = timedelta(days=1), timedelta(minutes=1)
+_OFFERED, _PLAIN, _RANGE = Offered(), Wording(), Wording("range")
 
 
 class Stamp(NamedTuple):
@@ -146,7 +147,9 @@ def _walk(content: object, finds: _Finds) -> bool:
 
 
 def _may_hold_a_time(key: str, text: str) -> bool:
-    return bool(_MAY_HOLD_A_TIME.search(text[:200])) or is_named("timely", words_of(key))
+    opening = text[:200]
+    has_a_number_among_words = _DIGIT.search(opening) and _SPACE.search(opening)
+    return bool(has_a_number_among_words or _NOT_LATIN.search(opening)) or is_named("timely", words_of(key))
 
 
 class _Field(NamedTuple):
@@ -268,9 +271,10 @@ def _entry(stamp: Stamp, quote: str, ids: list[str], ledger: Ledger, moment: Mom
         kind="span" if end else "point", start=first, end=last, grain="day" if start.clock is None else "minute",
         zone=clock.zone if is_home else _zone_name(first),
     )  # fmt: skip
-    entry = Entry(0, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, Offered(), clock.zone, facets, (value,))
-    wording = Wording("range" if end else "plain")
-    return replace(entry, wording=wording, purpose=cast("Purpose | None", purpose), ids=tuple(ids[:_MAX_IDS]))
+    return Entry(
+        0, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, _OFFERED, clock.zone, facets, (value,),
+        wording=_RANGE if end else _PLAIN, purpose=cast("Purpose | None", purpose), ids=tuple(ids[:_MAX_IDS]),
+    )  # fmt: skip
 
 
 def _instant(written: Written, home: tzinfo) -> datetime:
