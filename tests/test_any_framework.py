@@ -157,3 +157,15 @@ def test_the_locale_may_be_a_function_of_the_context():
 def test_a_programmers_mistake_still_raises(mistake, cause):
     with pytest.raises(ValueError, match=cause):
         mistake()
+
+
+def test_a_chat_is_written_again_only_when_it_has_changed(monkeypatch):
+    gate, dumps, written = Gate(**BERLIN), Conversation.dumps, []
+    chat = gate.open()
+    chat.hear_user("A table tomorrow at 7pm")
+    saved = chat.dumps()
+    monkeypatch.setattr(Conversation, "dumps", lambda self: written.append(self) or dumps(self))
+    chat = gate.open(saved)
+    assert (chat.dumps(), written) == (saved, [])
+    chat.hear_reply("How about 8pm?")
+    assert "8pm" in chat.dumps() == chat.dumps() and len(written) == 1

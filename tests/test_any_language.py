@@ -84,7 +84,8 @@ def test_aread_tells_the_language_too():
 @pytest.mark.parametrize(
     ("text", "language"),
     [
-        ("来週月曜日", "ja"), ("午後3時", "ja"), ("下周一", "zh"), ("下週一開會", "zh-Hant"), ("6月10日", "zh"),
+        ("来週月曜日", "ja"), ("午後3時", "ja"), ("今何時？", "ja"),
+        ("下周一", "zh"), ("下週一開會", "zh-Hant"), ("6月10日", "zh"),
         ("am 17.09.", "de"), ("6.45'te", "tr"), ("MAÑANA A LAS CINCO", "es"), ("ｄｅｍａｉｎ", "fr"),
         ("зустріч у п'ятницю", "uk"), ("فردا ساعت ۳", "fa"), ("Thanks, Sam! See you in San Jose.", "en"),
         ("see https://example.de/termine/morgen/ for that", "en"), ("15:10", None), ("", None),

@@ -5,17 +5,12 @@ from collections.abc import Callable, Sequence
 
 from timereader._read.parse.replies import Heard, Stretch
 from timereader._read.port import Reading
+from timereader._text.sentences import Sentences
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 # Groups of digits go together, since a part of a card's number may read as a time.
 _PIECE = re.compile(rf"\d{{3,}}(?: \d{{3,}})+|[{_UNSPACED}]|[,;!?，、。；！？]|[^\s,;!?，、。；！？{_UNSPACED}]+")
 _PLAIN_WORD = re.compile(r"[^\d@/]*")
-_CLAUSE_END = re.compile(r"(?<=[,;!?。，、！？،؛؟।])|(?<=\.)\s|\n")
-_COMMAS = ",;，、،؛ \t"
-
-
-def clauses_of(reply: str) -> list[str]:
-    return [clause.strip(_COMMAS) for clause in _CLAUSE_END.split(reply) if clause.strip(_COMMAS)]
 
 
 def answering_words(reply: str, heard: Heard, hear: Callable[[str], Heard]) -> str:
@@ -26,7 +21,7 @@ def answering_words(reply: str, heard: Heard, hear: Callable[[str], Heard]) -> s
     if not heard.unheard and _PLAIN_WORD.fullmatch(reply):
         return reply.strip()
     if heard.unheard:
-        heard_alone = [(clause, hear(clause)) for clause in clauses_of(reply)]
+        heard_alone = [(clause, hear(clause)) for clause in Sentences(reply).clauses()]
         if understood := [clause for clause, alone in heard_alone if _meaning(alone) and not alone.unheard]:
             kept = ", ".join(understood)
             return answering_words(kept, hear(kept)._replace(unheard=[]), hear)

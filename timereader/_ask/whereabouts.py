@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from timereader import parts as p
@@ -17,8 +17,8 @@ from timereader._core.locale import Locale
 from timereader._read.builtin import BuiltinReader
 from timereader._read.grammar.folding import without_accents
 from timereader._read.grammar.loading import with_a_grammar
+from timereader._text.sentences import quotations
 
-_QUOTED = re.compile(r'"[^"\n]*"|“[^“”\n]*”|„[^„“\n]*“|«[^«»\n]*»|「[^「」\n]*」')
 # The full stop of "St. Louis" ends no sentence.
 _SENTENCE = re.compile(r"(?:[^.!?。؟।\n]|(?<=\b(?:St|Ft|Mt))\.|\.(?=\w))+[?؟]?")
 _CLAUSE_BREAK = re.compile(r"[,;、،؛¿¡()]|\s[-–—]\s(?![A-Z]{3}\b)|—(?! )")
@@ -84,11 +84,16 @@ def stated_places(text: str, locales: tuple[Locale, ...], now: datetime) -> dict
 
 
 def _statements(text: str, locales: tuple[Locale, ...]) -> Iterator[_Statement]:
-    for sentence in _SENTENCE.findall(_plain(_QUOTED.sub("\ufffd", text))):
+    for sentence in _SENTENCE.findall(_plain(_without_quotations(text))):
         clauses = ["", *(" ".join(clause.split()) for clause in _CLAUSE_BREAK.split(sentence) if clause.strip()), ""]
         for before, clause, after in zip(clauses, clauses[1:], clauses[2:], strict=False):
             for locale in with_a_grammar(locales):
                 yield from _in_clause(locale, before, clause, after)
+
+
+def _without_quotations(text: str) -> str:
+    edges = [0, *chain.from_iterable(quotations(text)), len(text)]
+    return "\ufffd".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def _in_clause(locale: Locale, before: str, clause: str, after: str) -> Iterator[_Statement]:

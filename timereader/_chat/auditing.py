@@ -10,7 +10,7 @@ from timereader._chat.guessed_times import without_a_guess_that_matters
 from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
-from timereader._chat.steps import Steps, finished
+from timereader._chat.steps import Steps, run_steps
 from timereader._chat.turns import past_call, replayed
 from timereader._clock.clock import read_now
 from timereader._core.faults import FAILED, log_fault
@@ -65,9 +65,9 @@ def _replayed(settings: Settings, state: State, events: Sequence[Event], tools: 
 def after(settings: Settings, heard: Heard, events: Sequence[Event], tools: Mapping[str, Declared]) -> Heard:
     """The conversation after some more of its history. A call must be among the same events as its result."""
     try:
-        events = [finished(settings, without_a_guess_that_matters(settings, event)) for event in events]
+        events = [run_steps(without_a_guess_that_matters(settings, event)) for event in events]
         called = {tool.name: tool for tool in (tool_of(event, tools) for event in events if event.role == "call")}
-        state = finished(settings, _replayed(settings, heard.state, with_results_as_returned(events), called))
+        state = run_steps(_replayed(settings, heard.state, with_results_as_returned(events), called))
     except Exception:
         log_fault("hearing a history")
         return Heard(replace(heard.state, ledger=with_unheard(heard.state.ledger)), has_failed=True)

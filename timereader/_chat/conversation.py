@@ -11,7 +11,7 @@ from timereader._chat.messages import with_message
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.single import Instant, moment_of
 from timereader._chat.state import State
-from timereader._chat.steps import Result, Steps, afinished, finished
+from timereader._chat.steps import Result, Steps, run_steps, run_steps_async
 from timereader._chat.turns import heard, replayed
 from timereader._clock.clock import read_now, ui_window
 from timereader._core.errors import refuse_unknown
@@ -70,7 +70,7 @@ class Conversation:
         last = max((index for index, each in enumerate(events) if each.role == "user"), default=None)
         if now is not None and last is not None and events[last].sent is None:
             events[last] = events[last]._replace(sent=read_now(now)[0])
-        chat._state = finished(chat._settings, replayed(chat._settings, chat._state, events, None))
+        chat._state = run_steps(replayed(chat._settings, chat._state, events, None))
         return chat
 
     @property
@@ -178,16 +178,16 @@ class Conversation:
 
 def advance(chat: Conversation, steps: Steps[tuple[State, Result]]) -> Result:
     """Runs work that needs the reader, and keeps the state that it ends in."""
-    chat._state, result = finished(chat._settings, steps)
+    chat._state, result = run_steps(steps)
     return result
 
 
 async def advance_async(chat: Conversation, steps: Steps[tuple[State, Result]]) -> Result:
-    chat._state, result = await afinished(chat._settings, steps)
+    chat._state, result = await run_steps_async(steps)
     return result
 
 
-def inside(chat: Conversation) -> tuple[Settings, State]:
+def settings_and_state(chat: Conversation) -> tuple[Settings, State]:
     """For the library's own stages, which are pure functions of these two."""
     if not isinstance(chat, Conversation):
         raise ValueError(f"chat must be a Conversation, not {type(chat).__name__}")

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import datetime
 
-from timereader._ask.answer_words import clauses_of
 from timereader._ask.questions import shown
 from timereader._chat.answering import Answering, after_answer, answered
 from timereader._chat.evaluation import ears_of, evaluate
@@ -81,10 +80,11 @@ def _as_answer(
     if len(text.strip()) > _LONGEST_ANSWER or (not is_put and ask.about in ("zone", "insisted", "confirm")):
         return None, text
     locales = settings_for(settings, text, state.language).locales
-    if not Cued(text, locales).cues.isdisjoint(_FREE) and ask.about != "insisted":
+    cued = Cued(text, locales)
+    if not cued.cues.isdisjoint(_FREE) and ask.about != "insisted":
         return None, text
     places = _stated_places(text, locales, state.message.clock.now) if ask.about == "zone" else []
-    for piece in dict.fromkeys([text, *places, *clauses_of(text)[:_MAX_CLAUSES]]):
+    for piece in dict.fromkeys([text, *places, *cued.clauses()[:_MAX_CLAUSES]]):
         answering = Answering(settings, state, piece, sent)
         if not answering.is_understood or not (is_put or answering.describes):
             continue

@@ -8,7 +8,7 @@ from timereader._chat.evaluation import empty_turn, evaluate
 from timereader._chat.settings import Settings, make_settings, settings_for
 from timereader._chat.state import Message, State
 from timereader._chat.stated_zone import with_stated_zone
-from timereader._chat.steps import Steps, ToRead, afinished, finished
+from timereader._chat.steps import Steps, ToRead, run_steps, run_steps_async
 from timereader._clock.clock import app_zone, read_now, turn_clock
 from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
@@ -37,7 +37,7 @@ def read(
     """Reads one message. To take the answer to its question, use a Conversation."""
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
-    return finished(settings, single_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
+    return run_steps(single_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
 
 
 async def aread(
@@ -52,7 +52,7 @@ async def aread(
     """`read`, for a reader that awaits a model."""
     refuse_unknown(unknown)
     settings = make_settings(None, locale, policy, reader, None)
-    return await afinished(settings, single_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
+    return await run_steps_async(single_turn(settings, text, moment_of(settings, _FRESH, text, now, zone)))
 
 
 def moment_of(settings: Settings, state: State, text: str, now: Instant | None, zone: str | None) -> Moment:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from timereader._chat.conversation import Conversation, inside
+from timereader._chat.conversation import Conversation, settings_and_state
 from timereader._cli.printing import turn_lines, value_line
 from timereader._core.locale import parse_locale
 from timereader._core.stamps import blank_stamps
@@ -12,7 +12,7 @@ from timereader._read.grammar.loading import languages, load_language
 
 def explanation(chat: Conversation, text: str, now: str | None, zone: str | None) -> Iterator[str]:
     turn = chat.read(text, now=now, zone=zone)
-    settings, state = inside(chat)
+    settings, state = settings_and_state(chat)
     message, locale = state.message, parse_locale(turn.reader.locale)
     clock = turn.clock
     yield f"clock: {clock.now.isoformat()} ({clock.now_source}), zone {clock.zone or '?'} ({clock.zone_source})"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from timereader._chat.conversation import Conversation, inside
+from timereader._chat.conversation import Conversation, settings_and_state
 from timereader._chat.settings import Settings
 from timereader._settle.policy import PRESETS, Policy
 
@@ -25,7 +25,7 @@ class Defaults:
         return Conversation(policy=policy or self.policy, **options)
 
     def settings(self, zone: str | None = None, locale: Locales = None, policy: str | None = None) -> Settings:
-        return inside(self.conversation(zone, locale, policy))[0]
+        return settings_and_state(self.conversation(zone, locale, policy))[0]
 
 
 def given(**options: Any) -> dict[str, Any]:

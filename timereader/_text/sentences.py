@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection
 from functools import cached_property
+from itertools import pairwise
 
 from timereader._read.grammar.tokens import SENTENCE_BREAK
 from timereader._text.spans import Span, span_around
@@ -33,6 +34,11 @@ class Sentences:
 
     def clause(self, start: int, end: int) -> Span:
         return self._around(self._clause_breaks, start, end)
+
+    def clauses(self) -> list[str]:
+        """The words of each, without the marks between them."""
+        edges = pairwise([-1, *self._clause_breaks, len(self.text)])
+        return [words for before, after in edges if (words := self.text[before + 1 : after].strip())]
 
     def is_question(self, start: int, end: int) -> bool:
         """Whether the sentence around those offsets is one."""

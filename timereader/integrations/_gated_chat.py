@@ -9,9 +9,10 @@ from datetime import datetime
 from typing import Any
 
 from timereader import Ask, Conversation
-from timereader._chat.conversation import advance, advance_async, inside
+from timereader._chat.conversation import advance, advance_async, settings_and_state
 from timereader._chat.evaluation import ears_of, zone_of
 from timereader._chat.observing import reply_to_a_pause
+from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._clock.clock import read_now
 from timereader._core.faults import FAILED, log_fault
@@ -50,6 +51,7 @@ class GatedChat:
     def __init__(self, config: Config, saved: str | Conversation | None, context: object, nested: bool) -> None:
         self._config, self._context = config, context
         self._saved = _saving.SavedChat()
+        self._last_saved: tuple[Settings, State] | None = None
         outer = enclosing_chat()
         self.is_nested = nested or outer is not None
         restored = saved if isinstance(saved, Conversation) else self._load(saved)
@@ -67,7 +69,11 @@ class GatedChat:
         try:
             self._saved = _saving.load(saved)
             text = self._saved.conversation
-            return None if text is None else Conversation.loads(text, self._config.reader)
+            if text is None:
+                return None
+            conversation = Conversation.loads(text, self._config.reader)
+            self._last_saved = settings_and_state(conversation)
+            return conversation
         except Exception:
             log_fault("loading a saved chat")
             self._saved = _saving.SavedChat(has_failed=True)
@@ -76,7 +82,8 @@ class GatedChat:
     def dumps(self) -> str:
         """The chat as text for `Gate.open`. If it cannot be saved, the text holds it as it last was."""
         with self._catching_faults("saving a chat"):
-            self._saved.conversation = self.conversation.dumps()
+            if (current := settings_and_state(self.conversation)) != self._last_saved:
+                self._saved.conversation, self._last_saved = self.conversation.dumps(), current
             return _saving.dump(self._saved)
         return _saving.dump(_saving.SavedChat(self._saved.conversation, has_failed=True))
 
@@ -165,7 +172,7 @@ class GatedChat:
             raise ValueError("there is no open question to answer")
 
         def job() -> Job:
-            settings, state = inside(self.conversation)
+            settings, state = settings_and_state(self.conversation)
             if is_asked:
                 state, _ = yield from reply_to_a_pause(settings, state, text, sent)
             return state, None
@@ -202,7 +209,7 @@ class GatedChat:
 
     def _decide(self, conversation: Conversation, tool: Tool, arguments: Arguments) -> Decision:
         now = self._config.now()
-        if inside(conversation)[1] == State():
+        if settings_and_state(conversation)[1] == State():
             with self._catching_faults("starting a chat"):
                 conversation.observe("user", "", now)
         if not (self._saved.has_failed or isinstance(tool, FailedTool)):
@@ -228,7 +235,7 @@ class GatedChat:
         if not self._config.localizes:
             return result
         try:
-            settings, state = inside(self.conversation)
+            settings, state = settings_and_state(self.conversation)
             return localized(result, zone_of(settings, state), ears_of(settings, state).locales)
         except PastTheLimit as error:
             self._config.warn_once(f"a result was not localized: {error}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from timereader import Conversation, Turn
-from timereader._chat.conversation import inside
+from timereader._chat.conversation import settings_and_state
 from timereader._chat.evaluation import zone_of
 from timereader._chat.state import State
 from timereader._chat.steps import Steps
@@ -72,7 +72,7 @@ class Hearing:
             yield self._replaying(replies)
 
     def _replaying(self, events: Sequence[Event]) -> Job:
-        return (yield from replayed(*inside(self._conversation), events, self._zone)), None
+        return (yield from replayed(*settings_and_state(self._conversation), events, self._zone)), None
 
     def _newest(self, message: Event, window: Window | None, is_replied_to: bool) -> Iterator[Job]:
         """One that `is_replied_to` may have been through another agent's gate, so its stamp and note are ours."""
@@ -93,7 +93,9 @@ class Hearing:
 
     def _hearing_anew(self, message: Event, window: Window | None, is_replied_to: bool) -> Job:
         def hear(text: str) -> Steps[tuple[State, Turn]]:
-            return heard(*inside(self._conversation), "user", _as_typed(text), message.sent, self._zone, None, window)
+            return heard(
+                *settings_and_state(self._conversation), "user", _as_typed(text), message.sent, self._zone, None, window
+            )
 
         check_text(message.content, "the person's message")
         words, last_line = _split_note(message.content)
@@ -106,7 +108,7 @@ class Hearing:
         return state, None
 
     def _known_zone(self) -> str | None:
-        return self._zone or zone_of(*inside(self._conversation))
+        return self._zone or zone_of(*settings_and_state(self._conversation))
 
     def _stamped_time(self, message: Event) -> datetime | None:
         return stamped_time(message.content, self._known_zone())
