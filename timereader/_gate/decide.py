@@ -19,6 +19,7 @@ from timereader._gate.writing.writer import Writer
 from timereader._ledger.acts import Act, Run, TurnBack
 from timereader._ledger.entries import Entry, Facet
 from timereader._schema.forms import Form
+from timereader._schema.slots import Side
 
 Action = Literal["run", "note", "refuse", "ask"]
 _MOST_NAMED = 8
@@ -89,8 +90,10 @@ def decide(call: Call) -> Ruling:
         writer.check_spellings()
         # The tool's declaration may say what becomes of a contradiction.
         is_allowed = call.tool.on_conflict == "allow"
-        excused = [verdict for verdict in best if _conflicts(verdict) and (is_allowed or writer.can_replace(verdict))]
-        objections = _objections(call, best, excused)
+        conflicts = [verdict for verdict in best if _conflicts(verdict)]
+        rounded = [verdict for verdict in conflicts if writer.is_rounded_up(verdict)]
+        excused = [one for one in conflicts if one not in rounded and (is_allowed or writer.can_replace(one))]
+        objections = _objections(call, best, excused + rounded)
         ruling = _held(call, objections) or _held_as_unchecked(call, best, unchecked)
         if ruling is None:
             writer.write(excused)
@@ -213,9 +216,12 @@ def _running(
 def run_of(call: Call, best: list[Verdict]) -> Run:
     """A call takes the time that it rests on, and every other of the person's that says the same."""
     claimed: dict[int, frozenset[Facet]] = {}
+    sides: dict[int, Side] = {}
     for evidence in (evidence for verdict in best for evidence in verdict.evidence):
         for match in evidence.matches:
             is_taken = match is evidence.matches[0] or (match.fit == "exact" and match.entry.is_the_persons)
             if is_taken and (facet := evidence.claim.facet_in(match.entry)):
                 claimed[match.entry.id] = claimed.get(match.entry.id, frozenset()) | {facet}
-    return Run(call.tool.name[:MAX_TOOL_NAME], not call.only_reads, claimed, times_run(call))
+                if evidence.claim.side and match.entry.form == "plain" and facet != "length":
+                    sides.setdefault(match.entry.id, evidence.claim.side)
+    return Run(call.tool.name[:MAX_TOOL_NAME], not call.only_reads, claimed, times_run(call), sides)
