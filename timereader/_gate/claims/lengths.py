@@ -72,11 +72,12 @@ class LengthClaim(Claim):
         """A reminder's minutes are not the meeting's, nor is a trip's week the length of a call."""
         if entry.speaker == "tool" and not (entry.is_the_persons or self.call.names(entry)):
             return None
+        if entry.facets == ("repeat",) or entry.wording.is_from_now:
+            # "Every 20 minutes" and "in 20 minutes" may be sent as a length, and then nothing else carries them.
+            return "soft" if self._is_the_only and entry.turn == self.call.ledger.turn else None
         if (entry.purpose == "remind") != (self.purpose == "remind") and self.purpose in (None, "remind"):
             return "soft" if "length" in entry.facets and entry.purpose != "remind" and self._is_the_only else None
         shape = next(iter(entry.shapes), None)
-        if entry.facets == ("repeat",) or (entry.wording.is_from_now and entry.form != "rolling"):
-            return "soft" if self._is_the_only and entry.turn == self.call.ledger.turn else None
         if shape is None or not (shape.value.duration or _says_its_length(entry)):
             return "soft" if shape is None and "length" in entry.facets else None
         said = bounds_of(shape.value.duration)[0] if shape.value.duration else next(self._lengths(entry, shape), None)
@@ -84,7 +85,7 @@ class LengthClaim(Claim):
             return None
         if (said >= DAY) == (self.least >= DAY):
             return "firm"
-        return "soft" if (shape.value.duration or entry.wording.is_from_now) and self.side is None else None
+        return "soft" if shape.value.duration and self.side is None else None
 
     @property
     def _is_the_only(self) -> bool:
