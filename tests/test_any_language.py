@@ -10,12 +10,12 @@ from notation import reading_of
 
 import timereader
 from timereader import memory
-from timereader._chat.evaluation import ears_of
+from timereader._chat.evaluation import parser_of
 from timereader._chat.settings import make_settings, settings_for, settings_in
 from timereader._chat.state import State
 from timereader._read.grammar.loading import languages
-from timereader.tools import Tool, check, localize
 from timereader._read.language.known_words import known_words
+from timereader.tools import Tool, check, localize
 
 NOW = "2026-06-10T10:00:00+02:00"
 TOMORROW_AT_THREE = {
@@ -211,7 +211,7 @@ print(loading._load.cache_info().currsize, "dateparser" in sys.modules)
 def test_the_rules_read_for_a_model_reader_in_the_same_languages():
     text = "please call me kal 5 pm"
     by_default, by_library = (make_settings(None, None, "careful", reader, None) for reader in (None, "dateparser"))
-    assert ears_of(by_library, State(language=settings_for(by_library, text).language)).read(text) == list(
+    assert parser_of(by_library, State(language=settings_for(by_library, text).language)).read(text) == list(
         settings_for(by_default, text).reader.read(text, "en")
     )
 

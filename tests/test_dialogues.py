@@ -17,7 +17,8 @@ chats below it (`zone=` leaves the zone unknown). In a chat, `\\n` is a line bre
     doubt TOOL {…}                           it is refused, and sent again it runs
     note TOOL {…}                            it runs, with a note for the model
 
-A call may end with `by RULE`, the rule that decides it. A tool's schema is in tools.json. One that is not there has none, so its times are found by names and values alone.
+A call may end with `by RULE`, the rule that decides it. A tool's schema is in tools.json. One that is not
+there has none, so its times are found by names and values alone.
 """
 
 import json

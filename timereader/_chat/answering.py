@@ -9,7 +9,7 @@ from timereader._ask.replies import Cancelled, Refused, named_choice
 from timereader._ask.time_answers import Taken, judge_time, merged
 from timereader._ask.zone_answers import judge_zone
 from timereader._ask.zone_replies import hear_zone
-from timereader._chat.evaluation import ears_of, evaluate, scene_for
+from timereader._chat.evaluation import evaluate, parser_of, scene_for
 from timereader._chat.messages import referents, with_message
 from timereader._chat.settings import Settings, settings_for, settings_in
 from timereader._chat.state import Insisted, Message, State
@@ -19,8 +19,8 @@ from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Answer, Turn
 from timereader._ledger import updates
-from timereader._ledger.ears import Moment
 from timereader._ledger.linking import following_its_time
+from timereader._ledger.parser import Moment
 from timereader._read.parse.replies import TIME_REPLIES, Heard, hear
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
@@ -46,7 +46,7 @@ def after_answer(settings: Settings, before: State, state: State) -> State:
     old, message = before.message, state.message
     assert old and message
     turn, outcomes, _ = evaluate(settings, state, message)
-    ledger = updates.with_zone(state.ledger, ears_of(settings, state), message.clock)
+    ledger = updates.with_zone(state.ledger, parser_of(settings, state), message.clock)
     if outcomes and len(old.said) == len(message.said):
         ledger = updates.answered(ledger, zip(message.entry_ids, old.said, message.said, outcomes, strict=False))
     message = replace(message, put="fresh") if message.put == "passed_over" else message

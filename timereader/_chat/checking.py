@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from timereader._chat.arguments import as_json
-from timereader._chat.evaluation import ears_of, evaluate
+from timereader._chat.evaluation import evaluate, parser_of
 from timereader._chat.messages import referents
 from timereader._chat.pausing import message_asking
 from timereader._chat.settings import Settings
@@ -78,7 +78,7 @@ def _decided(
     answered = {plain_words(mention.quote): mention.value for mention in turn.mentions if mention.value}
     # An app that declares its clock may be replaying; its tools' facts are not judged by the system's.
     present = moment if is_the_apps_clock or clock.now_source == "default" else clock.now
-    call = Call(tool, record["proposed"], state.ledger, ears_of(settings, state), clock, answered, moment, present)
+    call = Call(tool, record["proposed"], state.ledger, parser_of(settings, state), clock, answered, moment, present)
     ruling = _after_the_persons_word(own, decide(call))
     asking = ruling.question and message_asking(settings, state, own, call, ruling.question)
     if ruling.question and not asking:
@@ -139,10 +139,8 @@ def _decision(
         text = f"{HELD_OPENING}: {ruling.message}"
         told = replace(state, message=replace(own, instead=None, limits=None)) if own.instead else state
         return Decision(action="refuse", code=ruling.code, message=text, turn=turn, **fields), told
-    decision = Decision(
-        action="run", arguments=deepcopy(ruling.arguments), message=ruling.message, times=tuple(ruling.times), turn=turn,
-        **fields,
-    )  # fmt: skip
+    to_run, times = deepcopy(ruling.arguments), tuple(ruling.times)
+    decision = Decision(action="run", arguments=to_run, message=ruling.message, times=times, turn=turn, **fields)
     return decision, _with_what_the_tool_settled(settings, state, own, turn) if ruling.times else state
 
 

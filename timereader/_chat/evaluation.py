@@ -17,7 +17,7 @@ from timereader._core.turn import (
     Turn,
     Window,
 )
-from timereader._ledger.ears import Ears
+from timereader._ledger.parser import Parser
 from timereader._read.language.choice import languages_for_rules
 from timereader._resolve.candidate import Scene
 from timereader._settle.outcome import Outcome, Said, outcome_of
@@ -31,9 +31,9 @@ class Evaluation(NamedTuple):
     question: Question | None = None
 
 
-def ears_of(settings: Settings, state: State) -> Ears:
+def parser_of(settings: Settings, state: State) -> Parser:
     """In the language that the person last wrote in."""
-    return Ears(languages_for_rules(state.language, settings.given), settings.policy, state.date_order)
+    return Parser(languages_for_rules(state.language, settings.given), settings.policy, state.date_order)
 
 
 def zone_of(settings: Settings, state: State) -> str | None:
@@ -42,8 +42,8 @@ def zone_of(settings: Settings, state: State) -> str | None:
 
 
 def scene_for(settings: Settings, state: State, message: Message, tense: str | None = None) -> Scene:
-    ears = Ears(languages_for_rules(message.language, settings.given), settings.policy, state.date_order)
-    return ears.scene(message.clock, tense, message.earlier)
+    parser = Parser(languages_for_rules(message.language, settings.given), settings.policy, state.date_order)
+    return parser.scene(message.clock, tense, message.earlier)
 
 
 def empty_turn(

@@ -9,7 +9,7 @@ from timereader._clock.clock import turn_clock
 from timereader._core.limits import MAX_TEXT
 from timereader._core.turn import Value
 from timereader._formats.history import Event
-from timereader._ledger.ears import Moment
+from timereader._ledger.parser import Moment
 
 
 def without_a_guess_that_matters(settings: Settings, event: Event) -> Steps[Event]:

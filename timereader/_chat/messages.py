@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import time, timedelta
 
 from timereader import parts as p
-from timereader._chat.evaluation import ears_of, evaluate
+from timereader._chat.evaluation import evaluate, parser_of
 from timereader._chat.settings import Settings
 from timereader._chat.single import own_words
 from timereader._chat.state import Message, State
@@ -16,8 +16,8 @@ from timereader._core.turn import Clock, Turn, Value, Window
 from timereader._ledger import person
 from timereader._ledger.acts import after
 from timereader._ledger.bare_replies import with_bare_numbers
-from timereader._ledger.ears import Moment
 from timereader._ledger.message import PersonMessage
+from timereader._ledger.parser import Moment
 from timereader._ledger.results import result_acts
 from timereader._read.port import Reading
 from timereader._text.prose import Prose
@@ -34,19 +34,19 @@ def with_message(
     state, clock, zone_options = with_stated_zone(settings, state, text, moment.clock)
     if settings.language != state.language:
         state = replace(state, language=settings.language)
-    moment, ears, earlier = moment._replace(clock=clock), ears_of(settings, state), state.settled
+    moment, parser, earlier = moment._replace(clock=clock), parser_of(settings, state), state.settled
     if is_observed:
-        readings = with_bare_numbers(text, readings, state.ledger, ears)
+        readings = with_bare_numbers(text, readings, state.ledger, parser)
     if window:
         earlier = (_window_value(window, clock),)
-    spoken = PersonMessage(state.ledger, ears, moment, text, readings)
+    spoken = PersonMessage(state.ledger, parser, moment, text, readings)
     mentions = person.tied(spoken, earlier, is_observed)
     message = Message(clock, mentions.said, earlier, window, zone_options=zone_options, language=state.language)
-    message.asks_the_time = _asks_the_time(text, readings, ears.locales)
+    message.asks_the_time = _asks_the_time(text, readings, parser.locales)
     turn, outcomes, _ = evaluate(settings, state, message)
     ledger, message.entry_ids = person.heard(spoken, mentions, outcomes, earlier[0] if window else None)
     if pasted:
-        ledger = after(ledger, result_acts(ledger, ears, moment, pasted, "user"))
+        ledger = after(ledger, result_acts(ledger, parser, moment, pasted, "user"))
     return replace(state, settled=referents(turn, message) or earlier, message=message, ledger=ledger), turn
 
 

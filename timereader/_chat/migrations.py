@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any, get_args
 
-from timereader._chat.evaluation import ears_of, evaluate
+from timereader._chat.evaluation import evaluate, parser_of
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._core.turn import CLOCK_GRAINS, Value
 from timereader._ledger import person
-from timereader._ledger.ears import Moment
 from timereader._ledger.entries import Entry, Facet, Form, Ledger, Wording
 from timereader._ledger.message import PersonMessage
+from timereader._ledger.parser import Moment
 from timereader._ledger.states import Stated
 
 Fields = dict[str, Any]
@@ -35,7 +35,7 @@ def with_a_ledger(settings: Settings, state: State) -> State:
     said = tuple(mention for mention in message.said if mention.group >= 0)
     # Its text was not kept, so each mention stands alone, as a reply that takes the place of what came before.
     readings = [replace(mention.reading, start=0) for mention in said]
-    spoken = PersonMessage(ledger, ears_of(settings, state), Moment(clock), "", readings)
+    spoken = PersonMessage(ledger, parser_of(settings, state), Moment(clock), "", readings)
     outcomes = evaluate(settings, state, replace(message, limits=None)).outcomes
     window = message.earlier[0] if message.window and message.earlier else None
     ledger, ids = person.heard(spoken, person.Tied(said, readings), outcomes, window)

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from timereader._ask.questions import shown
 from timereader._chat.answering import Answering, after_answer, answered
-from timereader._chat.evaluation import ears_of, evaluate
+from timereader._chat.evaluation import evaluate, parser_of
 from timereader._chat.messages import with_message
 from timereader._chat.settings import Settings, settings_for
 from timereader._chat.state import State
@@ -16,10 +16,12 @@ from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Ask, Turn, Window
 from timereader._gate.wording import held_as, without_notes
 from timereader._ledger import acts, updates
-from timereader._ledger.assistant import assistant_acts
-from timereader._ledger.ears import Moment
+from timereader._ledger.assistant import MAX_PROSE, assistant_acts
 from timereader._ledger.failures import is_failure
+from timereader._ledger.parser import Moment
 from timereader._ledger.results import result_acts
+from timereader._read.grammar.loading import languages
+from timereader._read.language.choice import language_of
 from timereader._text.cues import Cued
 
 _FREE = ("free", "your_choice")
@@ -38,12 +40,12 @@ def hear_person(
     ask = evaluate(settings, state, state.message).turn.ask if state.message else None
     if ask and state.message and window is None:
         if ask.about == "zone" and moment.clock.zone:
-            ledger = updates.with_zone(state.ledger, ears_of(settings, state), moment.clock)
+            ledger = updates.with_zone(state.ledger, parser_of(settings, state), moment.clock)
             return (yield from with_message(settings, replace(state, ledger=ledger), text, moment, window, True))
         taken, rest = yield from _as_answer(settings, state, blank_stamps(text), ask, sent)
         if taken and taken.message:
             # "In the evening, and a taxi at 6pm" answers, and then says more.
-            if not (rest.strip() and ears_of(settings, taken).for_text(rest).read(rest)):
+            if not (rest.strip() and parser_of(settings, taken).for_text(rest).read(rest)):
                 return taken, evaluate(settings, taken, taken.message).turn
             clock = taken.message.clock
             state, text = taken, rest
@@ -109,12 +111,14 @@ def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> S
     text = blank_stamps(text)
     if not text.strip():
         return state
-    ears = ears_of(settings, state)
-    ledger = acts.after(state.ledger, assistant_acts(state.ledger, ears, moment, text))
+    if state.language is None and not settings.given:
+        state = replace(state, language=_greeting_language(text))
+    parser = parser_of(settings, state)
+    ledger = acts.after(state.ledger, assistant_acts(state.ledger, parser, moment, text))
     message = state.message
     if message and message.put == "fresh" and (ask := evaluate(settings, state, message).turn.ask):
         is_relayed = ask.question in text or (
-            ask.about == "zone" and "asks_zone" in Cued(text[:2000], ears.for_text(text[:2000]).locales).cues
+            ask.about == "zone" and "asks_zone" in Cued(text[:2000], parser.for_text(text[:2000]).locales).cues
         )
         message = replace(message, put="asked" if is_relayed else "passed_over")
     # "That day" and "an hour later" now mean the offer, if there is just one.
@@ -124,12 +128,18 @@ def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> S
     return replace(state, ledger=ledger, message=message, settled=tuple(timed) if is_one else state.settled)
 
 
+def _greeting_language(text: str) -> str | None:
+    """A person who has not written yet is expected to write as they are spoken to. Anyone may be greeted in English."""
+    language = (language_of(text[:MAX_PROSE], (), None) or "").partition("+")[0]
+    return language if language.partition("-")[0] in languages() - {"en"} else None
+
+
 def hear_tool(settings: Settings, state: State, content: object, moment: Moment, tool: str | None) -> State:
     if held_as(content):
         return state
     content = without_notes(content) if isinstance(content, str) else content
-    ears = ears_of(settings, state)
+    parser = parser_of(settings, state)
     # Tools report errors in English, whatever the person speaks.
-    has_failed = is_failure(content, (*ears.locales, Locale("en")))
+    has_failed = is_failure(content, (*parser.locales, Locale("en")))
     ledger = acts.apply(state.ledger, acts.Fail(tool)) if has_failed else state.ledger
-    return replace(state, ledger=acts.after(ledger, result_acts(ledger, ears, moment, content)))
+    return replace(state, ledger=acts.after(ledger, result_acts(ledger, parser, moment, content)))

@@ -80,4 +80,4 @@ def _open_words(call: Call, form: Form) -> list[Reading]:
     readings = list(filter(None, map(call.reading, given)))
     if call.clock.zone is None:
         return readings or [_any_time(given[0] if given else form.name).reading]
-    return readings if any(not call.ears.outcome(Said(one, 0), call.clock).is_settled for one in readings) else []
+    return readings if any(not call.parser.outcome(Said(one, 0), call.clock).is_settled for one in readings) else []

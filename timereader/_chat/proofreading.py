@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from timereader._chat.evaluation import ears_of, zone_of
+from timereader._chat.evaluation import parser_of, zone_of
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._clock.clock import read_now, turn_clock
@@ -22,5 +22,5 @@ def proofread(
     is_dated = sent is not None or (state.is_dated if asked else is_live)
     was_asked_the_time = bool(state.message and state.message.asks_the_time)
     reply = reply[:MAX_TEXT]
-    ears = ears_of(settings, state).for_text(reply)
-    return findings_in(reply, ReplyContext(state.ledger, ears, clock, asked, is_dated, was_asked_the_time))
+    parser = parser_of(settings, state).for_text(reply)
+    return findings_in(reply, ReplyContext(state.ledger, parser, clock, asked, is_dated, was_asked_the_time))

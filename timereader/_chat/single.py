@@ -14,8 +14,8 @@ from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import Turn
-from timereader._ledger.ears import Moment
 from timereader._ledger.linking import linked
+from timereader._ledger.parser import Moment
 from timereader._read.port import Reading
 from timereader._read.selection import ReaderChoice
 from timereader._settle.policy import Policy

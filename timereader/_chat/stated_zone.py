@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from timereader._chat.evaluation import ears_of
+from timereader._chat.evaluation import parser_of
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._clock.clock import turn_clock
@@ -32,6 +32,6 @@ def with_stated_zone(settings: Settings, state: State, text: str, clock: Clock) 
         return Located(state, clock)
     zone = options[0] if len(options) == 1 else None
     clock = turn_clock(clock.now, clock.now_source, None, None, zone)
-    ledger = updates.with_zone(state.ledger, ears_of(settings, state), clock)
+    ledger = updates.with_zone(state.ledger, parser_of(settings, state), clock)
     state = replace(state, answered_zone=zone, is_zone_an_offset=False, ledger=ledger)
     return Located(state, clock, () if zone else options)

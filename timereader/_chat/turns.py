@@ -19,7 +19,7 @@ from timereader._formats.history import Event, result_of, text_of
 from timereader._gate.decide import call_digest
 from timereader._gate.wording import held_as
 from timereader._ledger import acts
-from timereader._ledger.ears import Moment
+from timereader._ledger.parser import Moment
 from timereader._schema.tool import Tool
 
 _ROLES = ("user", "assistant", "tool")

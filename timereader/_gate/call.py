@@ -10,8 +10,8 @@ from timereader._core import tree, zones
 from timereader._core.names import Verb, listed
 from timereader._core.turn import Clock, Value
 from timereader._gate.standing import standing
-from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Ledger
+from timereader._ledger.parser import Parser
 from timereader._read.port import Reading
 from timereader._schema.finding import find_times
 from timereader._schema.sent import Found, Repeat, Setting
@@ -35,7 +35,7 @@ class Call:
     tool: Tool
     arguments: dict[str, Any]
     ledger: Ledger
-    ears: Ears
+    parser: Parser
     clock: Clock
     answered: Mapping[str, Value]
     moment: datetime
@@ -76,12 +76,12 @@ class Call:
     @cached_property
     def entries(self) -> list[Entry]:
         """The ledger as this tool sees it, the latest first."""
-        return standing(self.ledger, self.ears, limits_of(self.tool, self.clock.now), self.other_values)
+        return standing(self.ledger, self.parser, limits_of(self.tool, self.clock.now), self.other_values)
 
     @cached_property
     def places(self) -> list[str]:
         """The zones of places that the call itself names."""
-        return self.ears.places(" , ".join(self.found.others)[:_MAX_NAMED])
+        return self.parser.places(" , ".join(self.found.others)[:_MAX_NAMED])
 
     @cached_property
     def takes_a_repeat(self) -> bool:
@@ -93,8 +93,8 @@ class Call:
 
     def reading(self, words: str, must_be_whole: bool = False) -> Reading | None:
         """An argument's words; None unless they are one time."""
-        for in_english in dict.fromkeys((False, self.ears.locales[0].language != "en")):
-            found = self.ears.read(words, in_english)
+        for in_english in dict.fromkeys((False, self.parser.locales[0].language != "en")):
+            found = self.parser.read(words, in_english)
             rest = words[: found[0].start] + words[found[0].end :] if len(found) == 1 else "0"
             if not any(map(str.isalnum if must_be_whole else str.isdigit, rest)):
                 return found[0]
@@ -105,7 +105,7 @@ class Call:
         return reading is not None and tree.is_time_of_day(tree.core(reading.parts))
 
     def quotes_in(self, text: str) -> list[str]:
-        return [reading.quote for reading in self.ears.read_either(text)]
+        return [reading.quote for reading in self.parser.read_either(text)]
 
     def _echoed(self, words: str) -> Entry | None:
         """The person's own words mean what they meant, for as long as it is the same day."""
@@ -125,7 +125,7 @@ class Call:
         if echoed := self._echoed(reading.quote):
             return list(echoed.values)
         said = Said(replace(reading, follows_up=None), 0)
-        if self.ears.waits_for_zone(said, self.clock.zone):
+        if self.parser.waits_for_zone(said, self.clock.zone):
             return []
-        outcome = self.ears.outcome(said, self.clock, (), limits_of(self.tool, self.clock.now))
+        outcome = self.parser.outcome(said, self.clock, (), limits_of(self.tool, self.clock.now))
         return None if outcome.reason else [candidate.value(self.clock.zone) for candidate in outcome.candidates]

@@ -64,7 +64,7 @@ def call_digest(tool: str, arguments: Mapping[str, Any]) -> str:
 
 
 def action_for(raised: Raised, is_resent: bool) -> Action:
-    call, doubt = raised.evidence.call, raised.evidence.call.ears.policy.doubt
+    call, doubt = raised.evidence.call, raised.evidence.call.parser.policy.doubt
     if raised.finding == "open":
         return "ask"
     if raised.finding == "sure" or doubt == "ask":
@@ -174,7 +174,7 @@ def _refusal_text(raised: Raised, held: list[Raised]) -> str:
 
 
 def _held_as_unchecked(call: Call, best: list[Verdict], unchecked: list[str]) -> Ruling | None:
-    if not unchecked or call.only_reads or call.ears.policy.unchecked == "run":
+    if not unchecked or call.only_reads or call.parser.policy.unchecked == "run":
         return None
     times: list[Interpretation | None] = [verdict.time for verdict in best if verdict.unchecked]
     for time in times or [None]:

@@ -106,9 +106,9 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
     evidence, call = Evidence(time, claim), claim.call
     for match in matches:
         entry = match.entry
-        if entry.is_a_remark and claim.facet == "day" and not (match.shape.start and match.shape.end):
-            if match.fit != "exact":
-                continue  # "your leave runs out by December 31" explains no day of the year
+        is_open_ended = not (match.shape.start and match.shape.end)
+        if entry.is_a_remark and claim.facet == "day" and is_open_ended and match.fit != "exact":
+            continue  # "your leave runs out by December 31" explains no day of the year
         if not _stands(entry, claim):
             evidence.ended += [entry] if match.fit == "exact" else []
         elif suits(entry, claim):

@@ -6,39 +6,39 @@ from datetime import timedelta
 
 from timereader import parts as p
 from timereader._core import tolerances, tree
-from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Facet, Ledger
 from timereader._ledger.meaning import with_outcome
+from timereader._ledger.parser import Parser
 from timereader._settle.outcome import Limits
 
 _MAX_ANCHORS = 12
 _MAX_RELATIVE = 4
 
 
-def standing(ledger: Ledger, ears: Ears, limits: Limits, ids: Collection[str]) -> list[Entry]:
+def standing(ledger: Ledger, parser: Parser, limits: Limits, ids: Collection[str]) -> list[Entry]:
     """The latest first. `ids` are values in the call that may name a record of a result.
 
     What follows from an entry has that entry's id.
     """
     entries = list(reversed(ledger.entries))
     if limits != Limits():
-        entries = [limited for entry in entries for limited in _within(limits, entry, ledger, ears)]
+        entries = [limited for entry in entries for limited in _within(limits, entry, ledger, parser)]
     relative = [entry for entry in entries if entry.clarity == "relative"][:_MAX_RELATIVE]
     found: list[Entry] = []
     for entry in entries:
         if entry.clarity != "relative":
             found.append(_with_its_last_morning(entry) if entry.wording.counts_nights else entry)
         elif entry in relative and entry.said and not entry.has_ended:
-            found += _counted_from(_anchors(entry, entries, ids), entry, ears)
+            found += _counted_from(_anchors(entry, entries, ids), entry, parser)
         if entry.purpose == "old" and entry.speaker == "user" and entry.live_facets:
             found += _what_a_move_keeps(entry, entries)
     return found
 
 
-def _within(limits: Limits, entry: Entry, ledger: Ledger, ears: Ears) -> Iterator[Entry]:
+def _within(limits: Limits, entry: Entry, ledger: Ledger, parser: Parser) -> Iterator[Entry]:
     is_recent = entry.turn >= ledger.turn - tolerances.turns("anchor")
     if is_recent and entry.said and entry.forks and not tree.holds(entry.said.reading.parts, p.Earlier):
-        entry = with_outcome(entry, entry.said, ears.outcome(entry.said, entry, (), limits))
+        entry = with_outcome(entry, entry.said, parser.outcome(entry.said, entry, (), limits))
     # An earlier time that this tool cannot take was not meant for it.
     is_dated = "day" in entry.live_facets and "repeat" not in entry.facets and entry.values
     if entry.turn == ledger.turn or not is_dated or any(limits.reach(value.start, value.end) for value in entry.values):
@@ -92,14 +92,14 @@ def _anchors(entry: Entry, entries: list[Entry], ids: Collection[str]) -> list[E
     return ([other for other in before if other.turn >= latest] or usable)[:_MAX_ANCHORS]
 
 
-def _counted_from(anchors: list[Entry], entry: Entry, ears: Ears) -> list[Entry]:
+def _counted_from(anchors: list[Entry], entry: Entry, parser: Parser) -> list[Entry]:
     """The entry once for each time that it may count from. With none, it is words that could not be read."""
     assert entry.said
     found = []
     for anchor in anchors:
         if not (facets := _facets_from(anchor, entry)):
             continue
-        outcome = ears.outcome(entry.said, entry, anchor.values)
+        outcome = parser.outcome(entry.said, entry, anchor.values)
         made = with_outcome(replace(entry, facets=facets), entry.said, outcome)
         if made.values and made.clarity != "unread":
             is_the_same_kind = anchor.values[0].kind == made.values[0].kind and anchor.facets == facets

@@ -10,9 +10,9 @@ from timereader import parts as p
 from timereader._core import tree
 from timereader._ledger.acts import Act, Ask, Say, Skip
 from timereader._ledger.context import Context
-from timereader._ledger.ears import Ears, Moment
 from timereader._ledger.entries import Asked, Entry, Facet, Ledger, Speaker, Wording
 from timereader._ledger.meaning import facets_of, with_outcome
+from timereader._ledger.parser import Moment, Parser
 from timereader._ledger.purposes import named_in, purposes_of
 from timereader._ledger.rewording import without_the_same_day
 from timereader._ledger.states import Declined, Offered, Relation
@@ -29,12 +29,12 @@ _ASKING: dict[Facet, str] = {"day": "asks_day", "clock": "asks_clock"}
 _LAST_QUESTIONS = 3
 
 
-def assistant_acts(ledger: Ledger, ears: Ears, moment: Moment, text: str) -> Iterator[Act]:
+def assistant_acts(ledger: Ledger, parser: Parser, moment: Moment, text: str) -> Iterator[Act]:
     prose = plain_prose(text[:MAX_PROSE])
-    ears = ears.for_text(prose)
-    readings = ears.read(prose)
-    cued = Cued(prose, ears.locales, [(reading.start, reading.end) for reading in readings])
-    offers = dict(times_in_prose(ledger, ears, moment, "assistant", readings, cued))
+    parser = parser.for_text(prose)
+    readings = parser.read(prose)
+    cued = Cued(prose, parser.locales, [(reading.start, reading.end) for reading in readings])
+    offers = dict(times_in_prose(ledger, parser, moment, "assistant", readings, cued))
     options, relation = _options(offers, prose), _relation(cued)
     entries = [
         replace(entry, state=Offered(relation, options.get(reading), _manner(reading, cued))) if entry.offer else entry
@@ -42,15 +42,15 @@ def assistant_acts(ledger: Ledger, ears: Ears, moment: Moment, text: str) -> Ite
     ]
     if len(text) > MAX_PROSE or any(reading.parts == p.Unclear("too_many") for reading in readings):
         yield Skip()
-    yield Say(entries, ears.places(prose))
-    yield Ask(_asked(cued, ears))
+    yield Say(entries, parser.places(prose))
+    yield Ask(_asked(cued, parser))
 
 
 def times_in_prose(
-    ledger: Ledger, ears: Ears, moment: Moment, speaker: Speaker, readings: list[Reading], cued: Cued
+    ledger: Ledger, parser: Parser, moment: Moment, speaker: Speaker, readings: list[Reading], cued: Cued
 ) -> Iterator[tuple[Reading, Entry]]:
     """The entries for words that are not the person's. A time that is said to be taken is declined."""
-    clock, context = moment.clock, Context(ledger, moment.clock, ears.policy)
+    clock, context = moment.clock, Context(ledger, moment.clock, parser.policy)
     purposes = purposes_of(readings, cued)
     mentions = [
         context.applied(Said(reading, 0), purpose == "end", True)
@@ -70,7 +70,7 @@ def times_in_prose(
         state = Declined() if _is_ruled_out(reading, readings, cued) else Offered()
         entry = Entry(0, ledger.turn, speaker, "", clock.now, state, clock.zone, facets_of(part))
         entry = replace(entry, purpose=purpose, wording=Wording(is_day_lent=bool(day)))
-        entry = with_outcome(entry, said, ears.outcome(said, clock), moment.is_dated)
+        entry = with_outcome(entry, said, parser.outcome(said, clock), moment.is_dated)
         if entry.values:
             yield reading, entry
 
@@ -145,7 +145,7 @@ def _options(offers: dict[Reading, Entry], prose: str) -> dict[Reading, int]:
     return {}
 
 
-def _asked(cued: Cued, ears: Ears) -> Asked:
+def _asked(cued: Cued, parser: Parser) -> Asked:
     """From its last questions, or else its last sentence."""
     marks = [match.start() for match in _QUESTION_MARK.finditer(cued.text)] or [len(cued.text.rstrip(" .。\n"))]
     hits = [hit for mark in marks[-_LAST_QUESTIONS:] for hit in cued.between(*cued.sentence(mark, mark))]
@@ -155,5 +155,5 @@ def _asked(cued: Cued, ears: Ears) -> Asked:
         return Asked(is_count=any("asks_count" in hit.cues for hit in hits))
     clauses = [cued.clause(hit.start, hit.end) for hit in hits if not hit.cues.isdisjoint(_ASKING.values())]
     is_about_one_thing = len(purposes) == 1 and len(clauses) <= len(_ASKING) and len(set(clauses)) <= 1
-    tense = direction_of(cued.text[slice(*cued.sentence(marks[-1], marks[-1]))], ears.locales[0])
+    tense = direction_of(cued.text[slice(*cued.sentence(marks[-1], marks[-1]))], parser.locales[0])
     return Asked(facets or ("day",), purposes.pop() if is_about_one_thing else None, tense)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Ledger
+from timereader._ledger.parser import Parser
 from timereader._ledger.responses import picked
 from timereader._read.parse.replies import TIME_REPLIES, Heard, hear
 from timereader._read.port import Reading
@@ -20,31 +20,31 @@ _UNITS: dict[str, p.Unit] = {"TS": "second", "TM": "minute", "TH": "hour", "D": 
 _PROPOSING = ("correction", "suggestion")
 
 
-def with_bare_numbers(text: str, readings: list[Reading], ledger: Ledger, ears: Ears) -> list[Reading]:
+def with_bare_numbers(text: str, readings: list[Reading], ledger: Ledger, parser: Parser) -> list[Reading]:
     if len(text) > _LONGEST:
         return readings
-    cued = Cued(text, ears.locales, [(reading.start, reading.end) for reading in readings])
+    cued = Cued(text, parser.locales, [(reading.start, reading.end) for reading in readings])
     if ledger.asked and ledger.asked.is_count and len(readings) == 1 and _is_about_a_number(readings[0].parts):
         return []
     if picked(ledger.offers, cued):
         return readings
-    if len(readings) == 1 and _is_only_a_pick(readings[0], ledger, ears):
+    if len(readings) == 1 and _is_only_a_pick(readings[0], ledger, parser):
         return []
     if readings and cued.cues.isdisjoint((*_PROPOSING, "move")):
         return readings  # beside a time, only a number that is proposed is one
-    for number, is_proposed in _lone_numbers(cued, readings, ears):
-        if part := _meaning(number[0], is_proposed, readings, ledger, ears):
+    for number, is_proposed in _lone_numbers(cued, readings, parser):
+        if part := _meaning(number[0], is_proposed, readings, ledger, parser):
             is_an_hour = isinstance(part, p.Clock)
             found = Reading(number[0], number.start(), part, follows_up="suggestion" if is_an_hour else None)
             return sorted([*readings, found], key=lambda reading: reading.start)
     return readings
 
 
-def _is_only_a_pick(reading: Reading, ledger: Ledger, ears: Ears) -> bool:
+def _is_only_a_pick(reading: Reading, ledger: Ledger, parser: Parser) -> bool:
     """After a list of offers, "the first" is no day of the month."""
     if reading.quote.isdecimal() or len(ledger.offers) < 2:
         return False
-    cued = Cued(reading.quote, ears.locales)
+    cued = Cued(reading.quote, parser.locales)
     return not cued.plain_words and bool(picked(ledger.offers, cued))
 
 
@@ -54,7 +54,7 @@ def _is_about_a_number(part: p.Part) -> bool:
     return isinstance(part, p.Approx) and isinstance(clock, p.Clock) and clock.minute is None
 
 
-def _lone_numbers(cued: Cued, readings: list[Reading], ears: Ears) -> Iterator[tuple[re.Match[str], bool]]:
+def _lone_numbers(cued: Cued, readings: list[Reading], parser: Parser) -> Iterator[tuple[re.Match[str], bool]]:
     """Each word that may be a number that counts nothing, and whether a cue such as "make it" brings it in."""
     taken = [(hit.start, hit.end) for hit in cued.hits] + [(reading.start, reading.end) for reading in readings]
     clauses: dict[tuple[int, int], list[re.Match[str]]] = {}
@@ -62,7 +62,7 @@ def _lone_numbers(cued: Cued, readings: list[Reading], ears: Ears) -> Iterator[t
         if not any(start <= word.start() < end for start, end in taken):
             clauses.setdefault(cued.clause(*word.span()), []).append(word)
     for clause, words in list(clauses.items())[:_MOST_CLAUSES]:
-        telling = [word for word in words[-_MOST_CLAUSES:] if not _hear(word[0], ears).idle]
+        telling = [word for word in words[-_MOST_CLAUSES:] if not _hear(word[0], parser).idle]
         if not telling:
             continue
         number = telling[-1]
@@ -76,12 +76,12 @@ def _touches(end: int, word: re.Match[str]) -> bool:
     return not word.string[end : word.start()].strip()
 
 
-def _hear(word: str, ears: Ears) -> Heard:
-    return hear(word, ears.locales, tuple(ears.policy.names), TIME_REPLIES)
+def _hear(word: str, parser: Parser) -> Heard:
+    return hear(word, parser.locales, tuple(parser.policy.names), TIME_REPLIES)
 
 
-def _meaning(word: str, is_proposed: bool, readings: list[Reading], ledger: Ledger, ears: Ears) -> p.Part | None:
-    clock = next((part for part in _hear(word, ears).meanings("reply_time") if isinstance(part, p.Clock)), None)
+def _meaning(word: str, is_proposed: bool, readings: list[Reading], ledger: Ledger, parser: Parser) -> p.Part | None:
+    clock = next((part for part in _hear(word, parser).meanings("reply_time") if isinstance(part, p.Clock)), None)
     number = int(word) if word.isdecimal() and len(word) <= 2 else clock.hour if clock and not clock.minute else None
     if readings:
         return clock if is_proposed and any(tree.holds(reading.parts, p.Clock) for reading in readings) else None

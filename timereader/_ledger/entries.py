@@ -328,8 +328,9 @@ class Time(Record):
 
 def shown(entry: Entry) -> Time:
     is_settled = len(entry.values) == 1 and entry.clarity not in ("unread", "unconfirmed")
+    purpose = entry.purpose or (entry.use.side if entry.use else None)
     return Time(
         speaker=entry.speaker, quote=entry.quote, now=entry.now, status=entry.state.status,
-        stands=not (entry.has_ended or entry.is_used), purpose=entry.purpose or (entry.use and entry.use.side),
+        stands=not (entry.has_ended or entry.is_used), purpose=purpose,
         says=entry.live_facets or entry.facets, value=entry.values[0] if is_settled else None, candidates=entry.values,
     )  # fmt: skip

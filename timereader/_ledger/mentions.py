@@ -30,29 +30,29 @@ class Mention:
     def entries(self) -> Iterator[Entry]:
         """The last one is the mention's own, which an answer would be about."""
         message, reading, purpose, part = self.message, self.reading, self.purpose, self.reading.parts
-        cued, ears = message.cued, message.ears
+        cued, parser = message.cued, message.parser
         is_move = cued.has("move", cued.sentence(reading.start, reading.end))
         clause = message.text[slice(*cued.clause(reading.start, reading.end))]
         if isinstance(tree.core(part), p.Now):
             # "Now" is mostly filler, unless it is what was asked for.
             yield self._as_said(purpose if message.is_an_answer(reading) and message.is_brief else "aside")
         elif isinstance(part, p.Unclear) and part.reason == "negated":
-            for inner in ears.read(part.read):
+            for inner in parser.read(part.read):
                 yield replace(self._meaning(inner.parts, None), state=Declined(), said=None)
-        elif is_move and (move := rewording.old_and_new(reading, ears)):
+        elif is_move and (move := rewording.old_and_new(reading, parser)):
             yield self._meaning(move[0], "old")
             yield self._as_said("new") if move[1] is part else self._meaning(move[1], "new")
         elif isinstance(part, p.Range) and tree.is_time_of_day(part.start) and tree.size(part.end) >= 1:
             # "At 9:30 until the 14th" leaves the first day to be said.
             yield self._meaning(part.start, "start")
             yield self._meaning(p.Bound("until", part.end), "end")
-        elif local := rewording.without_their_time(reading, ears):
+        elif local := rewording.without_their_time(reading, parser):
             entry = replace(self._meaning(local, purpose), said=self.said)
             # Until the place is known, any hour in the person's own zone may be meant.
             yield entry if message.ledger.places or message.places else replace(entry, clarity="unread")
         elif window := self._look_back():
             yield self._meaning(window, purpose)
-        elif not self._counts_nights and (shift := rewording.shift(reading, purpose, clause, ears)):
+        elif not self._counts_nights and (shift := rewording.shift(reading, purpose, clause, parser)):
             if isinstance(tree.core(part), p.Duration):  # "change it to two hours" may as well be a new length
                 yield replace(self._as_said(None), clarity="unsure")
             yield self._meaning(shift, purpose)
@@ -102,7 +102,7 @@ class Mention:
         if tree.holds(part, p.Earlier) and not isinstance(part, p.Unclear):
             is_a_move = entry.relation is None and p.ClockOf(p.Earlier()) in tree.walk(part)  # "same time a week later"
             return replace(entry, clarity="relative", said=said, state=Stated("change") if is_a_move else entry.state)
-        outcome = None if message.ears.waits_for_zone(said, clock.zone) else message.ears.outcome(said, clock)
+        outcome = None if message.parser.waits_for_zone(said, clock.zone) else message.parser.outcome(said, clock)
         return with_outcome(entry, said, outcome, message.moment.is_dated)
 
     def _blank(self, part: p.Part, purpose: Purpose | None) -> Entry:

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._ledger.ears import Ears, Moment
 from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose
 from timereader._ledger.meaning import facets_of
+from timereader._ledger.parser import Moment, Parser
 from timereader._ledger.purposes import purposes_of
 from timereader._ledger.states import Relation, Stated
 from timereader._read.port import Reading
@@ -22,22 +22,22 @@ class PersonMessage:
     """`readings` are as the reader gave them, and the ledger is as it was before the message."""
 
     ledger: Ledger
-    ears: Ears
+    parser: Parser
     moment: Moment
     text: str
     readings: list[Reading]
 
     @cached_property
     def cued(self) -> Cued:
-        return Cued(self.text, self.ears.locales, [(reading.start, reading.end) for reading in self.readings])
+        return Cued(self.text, self.parser.locales, [(reading.start, reading.end) for reading in self.readings])
 
     def cues_in(self, words: str) -> frozenset[str]:
         """Those inside a time's own words too."""
-        return Cued(words, self.ears.locales).cues
+        return Cued(words, self.parser.locales).cues
 
     @cached_property
     def places(self) -> list[str]:
-        return self.ears.places(self.text)
+        return self.parser.places(self.text)
 
     @cached_property
     def offers(self) -> list[Entry]:

@@ -57,7 +57,7 @@ def _as_an_answer(reading: Reading, message: PersonMessage) -> Reading:
 
 
 def _in_context(message: PersonMessage, alone: list[Said], is_observed: bool) -> list[Said]:
-    context = Context(message.ledger, message.moment.clock, message.ears.policy, is_observed)
+    context = Context(message.ledger, message.moment.clock, message.parser.policy, is_observed)
     is_reply = message.is_change or (bool(message.proposed_facets) and not message.is_addition)
     placed, has_full_date = [], False
     for said, purpose in zip(alone, message.purposes, strict=True):

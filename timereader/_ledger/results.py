@@ -18,9 +18,9 @@ from timereader._core.turn import Value
 from timereader._core.written import ISO_TIME, Written, clock_time, epoch_unit, from_epoch, iso_time
 from timereader._ledger.acts import Act, Say, Skip
 from timereader._ledger.assistant import MAX_PROSE, times_in_prose
-from timereader._ledger.ears import Ears, Moment
 from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose, Speaker, Wording
 from timereader._ledger.eviction import MAX_ENTRIES
+from timereader._ledger.parser import Moment, Parser
 from timereader._ledger.states import Offered
 from timereader._text.cues import Cued
 from timereader._text.markdown import plain_prose
@@ -64,7 +64,7 @@ class _Finds:
 
 
 def result_acts(
-    ledger: Ledger, ears: Ears, moment: Moment, content: object, speaker: Speaker = "tool"
+    ledger: Ledger, parser: Parser, moment: Moment, content: object, speaker: Speaker = "tool"
 ) -> Iterator[Act]:
     """What the person pasted is heard so too: it offers times, and asks for none."""
     finds, is_whole = _Finds(), True
@@ -78,14 +78,14 @@ def result_acts(
     # Spacing and punctuation between stamps hold no time, however much of them there is.
     is_whole = is_whole and not re.search(r"\d|[^\W\d]{3} [^\W\d]{3}", prose[MAX_PROSE:])
     prose = plain_prose(prose[:MAX_PROSE])
-    ears = ears.for_text(prose)
-    readings = ears.read_either(prose) if prose.strip() else []
+    parser = parser.for_text(prose)
+    readings = parser.read_either(prose) if prose.strip() else []
     is_whole = is_whole and not any(reading.parts == p.Unclear("too_many") for reading in readings)
     stamps = sorted(finds.stamps, key=lambda stamp: stamp.purpose == "record")
     entries = [_entry(stamp, *finds.stamps[stamp], ledger, moment, speaker) for stamp in stamps[:MAX_ENTRIES]]
     if readings:
-        cued = Cued(prose, ears.locales, [(reading.start, reading.end) for reading in readings])
-        entries += [entry for _, entry in times_in_prose(ledger, ears, moment, speaker, readings, cued)]
+        cued = Cued(prose, parser.locales, [(reading.start, reading.end) for reading in readings])
+        entries += [entry for _, entry in times_in_prose(ledger, parser, moment, speaker, readings, cued)]
     home = zones.load_zone(moment.clock.zone or "UTC")
     if left_out := [edge for stamp in stamps[MAX_ENTRIES:] for edge in _in_both_zones(stamp, home)]:
         yield Skip(left_out)

@@ -6,16 +6,16 @@ from typing import Literal
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Purpose
 from timereader._ledger.meaning import as_a_length, facets_of
+from timereader._ledger.parser import Parser
 from timereader._read.port import Reading
 from timereader._text.cues import Cued
 
 _SIGNS: dict[str, Literal[1, -1]] = {"later": 1, "earlier": -1}
 
 
-def old_and_new(reading: Reading, ears: Ears) -> tuple[p.Part, p.Part] | None:
+def old_and_new(reading: Reading, parser: Parser) -> tuple[p.Part, p.Part] | None:
     """Beside a verb of moving: "Wednesday 3pm to Thursday 11am" is no range, and "my 3pm to 4" holds the old time."""
     part = reading.parts
     options = part.parts if isinstance(part, p.OneOf) else ()
@@ -25,38 +25,38 @@ def old_and_new(reading: Reading, ears: Ears) -> tuple[p.Part, p.Part] | None:
         return part.start, part.end
     if not isinstance(part, p.Unclear) and tree.holds(part, (p.Range, p.Earlier, p.Stretch, p.Shift)):
         return None
-    hit = next((hit for hit in Cued(reading.quote, ears.locales).hits if "new" in hit.cues), None)
-    old = hit and _one_time(reading.quote[: hit.start], ears)
-    new = _one_time(reading.quote[hit.end :], ears) if hit and tree.holds(part, p.Unclear) else part
+    hit = next((hit for hit in Cued(reading.quote, parser.locales).hits if "new" in hit.cues), None)
+    old = hit and _one_time(reading.quote[: hit.start], parser)
+    new = _one_time(reading.quote[hit.end :], parser) if hit and tree.holds(part, p.Unclear) else part
     return (old, new) if old and new else None
 
 
-def _one_time(words: str, ears: Ears) -> p.Part | None:
-    found = [reading.parts for reading in ears.read(words)] if words else []
+def _one_time(words: str, parser: Parser) -> p.Part | None:
+    found = [reading.parts for reading in parser.read(words)] if words else []
     is_a_time = len(found) == 1 and not tree.holds(found[0], p.Unclear) and facets_of(found[0]) != ("length",)
     return found[0] if is_a_time else None
 
 
-def without_their_time(reading: Reading, ears: Ears) -> p.Part | None:
+def without_their_time(reading: Reading, parser: Parser) -> p.Part | None:
     """What "3pm their time" says without "their time"."""
     if not isinstance(reading.parts, p.Unclear):
         return None
-    hit = next((hit for hit in Cued(reading.quote, ears.locales).hits if "local" in hit.cues), None)
-    rest = ears.read(reading.quote[: hit.start] + reading.quote[hit.end :]) if hit else []
+    hit = next((hit for hit in Cued(reading.quote, parser.locales).hits if "local" in hit.cues), None)
+    rest = parser.read(reading.quote[: hit.start] + reading.quote[hit.end :]) if hit else []
     return rest[0].parts if len(rest) == 1 and not tree.holds(rest[0].parts, (p.Unclear, p.Earlier)) else None
 
 
-def shift(reading: Reading, purpose: Purpose | None, clause: str, ears: Ears) -> p.Part | None:
+def shift(reading: Reading, purpose: Purpose | None, clause: str, parser: Parser) -> p.Part | None:
     """A length that counts from some other time, as in "push it a week" and "30 minutes before the flight"."""
     part = tree.core(as_a_length(reading.parts))
     if isinstance(part, p.Unclear) and part.reason == "event":
-        part = next((tree.core(inner.parts) for inner in ears.read(part.read)), part)
+        part = next((tree.core(inner.parts) for inner in parser.read(part.read)), part)
         words = reading.quote
     elif purpose in ("new", "remind") or part is not tree.core(reading.parts):
         words = clause
     else:
         return None
-    cues = Cued(words, ears.locales).cues
+    cues = Cued(words, parser.locales).cues
     signs = [sign for cue, sign in _SIGNS.items() if cue in cues]
     if not isinstance(part, p.Duration) or not (signs or purpose == "new"):
         return None

@@ -7,9 +7,9 @@ from datetime import datetime
 from timereader._core import zones
 from timereader._core.turn import Clock, Value
 from timereader._ledger.acts import Act, Confirm, Decline, Reread, Say, after, apply
-from timereader._ledger.ears import Ears
 from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Wording
 from timereader._ledger.meaning import facets_of, with_outcome
+from timereader._ledger.parser import Parser
 from timereader._ledger.states import Accepted
 from timereader._settle.outcome import Outcome, Said
 
@@ -34,7 +34,7 @@ def withdrawn(ledger: Ledger, ids: tuple[int, ...]) -> Ledger:
     return after(ledger, [Decline(entry) for entry in ledger.entries if entry.id in ids])
 
 
-def with_zone(ledger: Ledger, ears: Ears, clock: Clock) -> Ledger:
+def with_zone(ledger: Ledger, parser: Parser, clock: Clock) -> Ledger:
     """The entries that were heard before the person's zone was known, read again in it."""
     if clock.zone is None:
         return ledger
@@ -45,7 +45,7 @@ def with_zone(ledger: Ledger, ears: Ears, clock: Clock) -> Ledger:
             placed = replace(entry, zone=clock.zone, now=entry.now.astimezone(clock.now.tzinfo), values=values)
             if entry.said and entry.clarity != "relative":
                 is_dated = entry.clarity not in ("undated", "yearless")
-                placed = with_outcome(placed, entry.said, ears.outcome(entry.said, placed), is_dated)
+                placed = with_outcome(placed, entry.said, parser.outcome(entry.said, placed), is_dated)
             reread.append(placed)
     return apply(ledger, Reread(reread))
 

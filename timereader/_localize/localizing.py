@@ -15,7 +15,7 @@ from timereader._core.errors import refuse_unknown
 from timereader._core.locale import Locale, parse_locales
 from timereader._core.names import is_a_zone_key, is_named, words_of
 from timereader._core.written import Written, epoch_unit, from_epoch
-from timereader._ledger.ears import Ears
+from timereader._ledger.parser import Parser
 from timereader._ledger.results import MAX_RESULT
 from timereader._localize import json_text
 from timereader._localize.limits import check_limits, check_size
@@ -55,12 +55,13 @@ def localize(result: Any, zone: str | None = None, locale: str | Sequence[str] |
 
 def localized(result: Any, zone: str | None, locales: tuple[Locale, ...]) -> Any:
     check_size(result)
-    return _Localizer(zone, Ears(languages_for_rules(None, with_a_grammar(locales)), as_policy("careful"))).whole(result)
+    parser = Parser(languages_for_rules(None, with_a_grammar(locales)), as_policy("careful"))
+    return _Localizer(zone, parser).whole(result)
 
 
 class _Localizer:
-    def __init__(self, zone: str | None, ears: Ears) -> None:
-        self._zone, self._ears, self._size = zone, ears, 0
+    def __init__(self, zone: str | None, parser: Parser) -> None:
+        self._zone, self._parser, self._size = zone, parser, 0
 
     def whole(self, result: Any, depth: int = 0) -> Any:
         """A value with no key beside which a note could stand."""
@@ -105,7 +106,7 @@ class _Localizer:
     def _prose(self, text: str) -> str:
         text, pieces, reached = without_claimed_notes(text), [], 0
         self._count(len(text), 0)
-        for _, end, note in notes_in(text, Field(), self._zone, self._ears):
+        for _, end, note in notes_in(text, Field(), self._zone, self._parser):
             pieces += [text[reached:end], text_note(*note)]
             reached = end
         return "".join(pieces) + text[reached:]
@@ -166,7 +167,7 @@ class _Localizer:
         text = _spelled(value)
         self._count(len(text), 0)
         if not _COUNT.fullmatch(text):
-            yield from ((text[start:end], note) for start, end, note in notes_in(text, field, self._zone, self._ears))
+            yield from ((text[start:end], note) for start, end, note in notes_in(text, field, self._zone, self._parser))
         elif (
             is_named("timely", field.words)
             and _NOT_EPOCH.isdisjoint(field.words)

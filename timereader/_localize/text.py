@@ -10,7 +10,7 @@ from timereader import parts as p
 from timereader._clock.clock import turn_clock
 from timereader._core import tree, zones
 from timereader._core.written import EPOCH, ISO_TIME, MAIL_TIME, Written, iso_time, mail_time
-from timereader._ledger.ears import Ears
+from timereader._ledger.parser import Parser
 from timereader._localize.notes import Field, Note, is_an_id, note_for
 from timereader._resolve.candidate import Unresolvable
 from timereader._resolve.resolver import candidates
@@ -35,9 +35,9 @@ class Noted(NamedTuple):
     note: Note
 
 
-def notes_in(text: str, field: Field, home: str | None, ears: Ears) -> list[Noted]:
+def notes_in(text: str, field: Field, home: str | None, parser: Parser) -> list[Noted]:
     found = []
-    for start, end, written in sorted(_times(text, ears), key=lambda found_time: found_time[0]):
+    for start, end, written in sorted(_times(text, parser), key=lambda found_time: found_time[0]):
         before = text[max(start - _LOOK_BACK, 0) : start]
         if _GLUED_BEFORE.search(before) or _GLUED_AFTER.match(text, end):
             continue
@@ -50,17 +50,17 @@ def notes_in(text: str, field: Field, home: str | None, ears: Ears) -> list[Note
     return found
 
 
-def _times(text: str, ears: Ears) -> Iterator[tuple[int, int, Written]]:
+def _times(text: str, parser: Parser) -> Iterator[tuple[int, int, Written]]:
     reached = 0
     for match in ISO_TIME.finditer(text):
-        yield from _written_out(text, reached, match.start(), ears)
+        yield from _written_out(text, reached, match.start(), parser)
         reached = match.end()
         with suppress(ValueError, OverflowError):
             written, after = iso_time(match), _ZONE_AFTER.match(text, match.end())
             if after and written.clock is not None and not written.zone and (zone := _zone(after)):
                 written, reached = written._replace(zone=zone), after.end()
             yield match.start(), reached, written
-    yield from _written_out(text, reached, len(text), ears)
+    yield from _written_out(text, reached, len(text), parser)
 
 
 def _zone(match: re.Match[str]) -> tzinfo | None:
@@ -74,7 +74,7 @@ def _zone(match: re.Match[str]) -> tzinfo | None:
     return zones.load_zone(name) if name and zones.is_zone(name) else None
 
 
-def _written_out(text: str, start: int, end: int, ears: Ears) -> Iterator[tuple[int, int, Written]]:
+def _written_out(text: str, start: int, end: int, parser: Parser) -> Iterator[tuple[int, int, Written]]:
     """Only the words around a year are read, since a date without one names no day for certain."""
     reached = start
     for year in _YEAR.finditer(text, start, end):
@@ -88,19 +88,19 @@ def _written_out(text: str, start: int, end: int, ears: Ears) -> Iterator[tuple[
             yield from [(*mail.span(), Written.of(instant))] if instant else ()
             continue
         around = text[low : high if stop < 0 else stop]
-        for reading in ears.for_text(around).read_either(around):
+        for reading in parser.for_text(around).read_either(around):
             if reading.start <= year.start() - low < reading.end:
                 reached = low + reading.end
-                if written := _only_meaning(reading.parts, ears):
+                if written := _only_meaning(reading.parts, parser):
                     yield low + reading.start, reached, written
 
 
-def _only_meaning(part: p.Part, ears: Ears) -> Written | None:
+def _only_meaning(part: p.Part, parser: Parser) -> Written | None:
     if not tree.is_written_out(part) or tree.size(part) > 1:
         return None
     zoned = next((node for node in tree.walk(part) if isinstance(node, p.Zoned)), None)
     try:
-        found = candidates(part, ears.scene(_NO_CLOCK))
+        found = candidates(part, parser.scene(_NO_CLOCK))
     except Unresolvable:
         return None
     starts = {candidate.start for candidate in found if candidate.start}

@@ -10,7 +10,7 @@ from timereader._core import tree, zones
 from timereader._core.stamps import UNKNOWN_ZONE, stamped_time
 from timereader._core.turn import Clock
 from timereader._core.written import Written
-from timereader._ledger.ears import Ears
+from timereader._ledger.parser import Parser
 from timereader._memory.datelines import Dateline
 from timereader._proof.points import TimePoint, points_in
 from timereader._read.port import Reading
@@ -59,20 +59,20 @@ def stamp_anchor(stamp: str, home: str) -> Anchor | None:
     return anchor_at(Written(wall.date(), wall.time()), home)
 
 
-def order_shown(lines: list[Dateline], ears: Ears, clock: Clock) -> str | None:
+def order_shown(lines: list[Dateline], parser: Parser, clock: Clock) -> str | None:
     """One export has one order, so 25/05/2023 anywhere in it settles 08/05/2023."""
     orders = {"MDY", "DMY", "YMD"}
     for numbers in {
         node for line in lines if line.part for node in tree.walk(line.part) if isinstance(node, p.NumericDate)
     }:
         try:
-            orders &= {candidate.picks["date_order", ""] for candidate in candidates(numbers, ears.scene(clock))}
+            orders &= {candidate.picks["date_order", ""] for candidate in candidates(numbers, parser.scene(clock))}
         except Unresolvable:
             continue
     return orders.pop() if len(orders) == 1 else None
 
 
-def anchor_of(line: Dateline, ears: Ears, said_at: Anchor, previous: date | None) -> Anchor | None:
+def anchor_of(line: Dateline, parser: Parser, said_at: Anchor, previous: date | None) -> Anchor | None:
     """None if the day is not certain. A date with no year follows the `previous` one, or else is the nearest."""
     home = said_at.clock.zone or "UTC"
     if line.part is None:
@@ -82,7 +82,7 @@ def anchor_of(line: Dateline, ears: Ears, said_at: Anchor, previous: date | None
     dates = [piece for piece in pieces if isinstance(piece, p.Date | p.NumericDate)]
     if not dates:
         return None
-    outcome = ears.outcome(Said(Reading("", 0, tree.within(*dates), "past"), 0), said_at.clock)
+    outcome = parser.outcome(Said(Reading("", 0, tree.within(*dates), "past"), 0), said_at.clock)
     days = {candidate.start.date() for candidate in outcome.candidates if candidate.start}
     weekdays = {piece.day for piece in pieces if isinstance(piece, p.Weekday)}
     if tree.cycle(tree.within(*dates)):

@@ -7,7 +7,7 @@ from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
 from timereader._core.written import MAIL_TIME, Written, mail_time
-from timereader._ledger.ears import Ears
+from timereader._ledger.parser import Parser
 from timereader._read.port import Reading
 from timereader._text.cues import Cued
 from timereader._text.markdown import plain_prose
@@ -39,35 +39,35 @@ class Dateline(NamedTuple):
     is_written: bool = True
 
 
-def label_of(line: str, ears: Ears) -> str | None:
+def label_of(line: str, parser: Parser) -> str | None:
     """ "dated" or "headers", if the line is a header such as a mail's."""
     label = _LABEL.match(plain_prose(line[:_HEAD]).strip())
     if label is None:
         return None
-    words = Prose(label[1], "memories", _with_english(ears))
+    words = Prose(label[1], "memories", _with_english(parser))
     return next((key for key in ("dated", "headers") if words.has_only(key)), None)
 
 
-def _with_english(ears: Ears) -> tuple[Locale, ...]:
-    return tuple(dict.fromkeys((*ears.locales, Locale("en"))))
+def _with_english(parser: Parser) -> tuple[Locale, ...]:
+    return tuple(dict.fromkeys((*parser.locales, Locale("en"))))
 
 
-def is_attribution(line: str, ears: Ears) -> bool:
+def is_attribution(line: str, parser: Parser) -> bool:
     """ "On … Ana wrote:", or "--- Original message ---"."""
     text = line.strip()
     is_shaped = len(text) <= 2 * _HEAD and (text.endswith((":", "：")) or text.startswith("---"))
-    return is_shaped and "wrote" in Cued(text, _with_english(ears)).cues
+    return is_shaped and "wrote" in Cued(text, _with_english(parser)).cues
 
 
-def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -> Dateline | None:
+def dateline(line: str, parser: Parser, is_heading: bool, opens_a_paragraph: bool) -> Dateline | None:
     head = plain_prose(line[:_HEAD]).rstrip()
     is_short = len(head) <= _LONGEST_BARE_DATE and not ends_as_a_sentence(head)
     if not (is_heading or is_short or _YEAR_OR_CLOCK.search(head)):
         return None
-    label = label_of(line, ears)
+    label = label_of(line, parser)
     if label == "dated" and (match := MAIL_TIME.search(head)) and (exact := mail_time(match)):
         return Dateline("header", exact=Written.of(exact))
-    readings = [reading for reading in _readings(head, ears) if not isinstance(reading.parts, p.Duration)]
+    readings = [reading for reading in _readings(head, parser) if not isinstance(reading.parts, p.Duration)]
     dated = [reading for reading in readings if tree.holds(reading.parts, (p.Date, p.NumericDate))]
     dated = [reading for reading in dated if not _NUMBERING.fullmatch(reading.quote)]
     if not dated or label == "headers":
@@ -75,9 +75,9 @@ def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -
     part, start, end = _joined(dated[0], readings, head)
     is_day = tree.size(part) <= 1 and tree.is_written_out(part, needs_year=False) and _names_its_month(part)
     before, after = head[:start], head[end:]
-    is_first, is_last = (Prose(side, "replies", ears.locales).has_only("articles") for side in (before, after))
+    is_first, is_last = (Prose(side, "replies", parser.locales).has_only("articles") for side in (before, after))
     is_last = is_last and len(line) <= _HEAD
-    is_written = Prose(head, "memories", ears.locales).has("written")
+    is_written = Prose(head, "memories", parser.locales).has("written")
     if is_heading or (is_first and is_last):
         if not is_day or len(dated) > 1:
             return Dateline("title") if (is_first and is_last) or is_day else None
@@ -88,7 +88,7 @@ def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -
     has_year, has_clock = tree.cycle(part) is None, tree.holds(part, p.Clock)
     if label == "dated":
         return Dateline("header", part)
-    if is_attribution(line, ears):
+    if is_attribution(line, parser):
         return Dateline("attribution", part)
     if has_clock and (_DELIMITER.match(after) or (is_first and has_year)):
         is_message = is_first or (has_year and _NAME_BEFORE.fullmatch(before))
@@ -99,21 +99,21 @@ def dateline(line: str, ears: Ears, is_heading: bool, opens_a_paragraph: bool) -
     return Dateline("mention", part, is_written=is_written) if is_title else None
 
 
-def _readings(head: str, ears: Ears) -> list[Reading]:
+def _readings(head: str, parser: Parser) -> list[Reading]:
     """Programs write their headers in English. Words left over beside a date do not change it."""
-    attempts = [ears.read(head)]
-    if ears.locales[0].language != "en":
-        attempts.append(ears.read(head, in_english=True))
+    attempts = [parser.read(head)]
+    if parser.locales[0].language != "en":
+        attempts.append(parser.read(head, in_english=True))
     found = max(attempts, key=lambda readings: sum(len(reading.quote) for reading in readings))
-    return [understood for reading in found for understood in _understood(reading, ears)]
+    return [understood for reading in found for understood in _understood(reading, parser)]
 
 
-def _understood(reading: Reading, ears: Ears) -> list[Reading]:
+def _understood(reading: Reading, parser: Parser) -> list[Reading]:
     whole = reading.parts
     if not isinstance(whole, p.Unclear) or not whole.read or whole.read not in reading.quote:
         return [reading]
     start = reading.start + reading.quote.index(whole.read)
-    inner = [Reading(whole.read, 0, whole.part)] if whole.part else ears.read_either(whole.read)
+    inner = [Reading(whole.read, 0, whole.part)] if whole.part else parser.read_either(whole.read)
     return [Reading(piece.quote, start + piece.start, piece.parts) for piece in inner]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from timereader import parts as p
-from timereader._chat.evaluation import ears_of
+from timereader._chat.evaluation import parser_of
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._core import tree
@@ -46,10 +46,10 @@ class DatedTime(NamedTuple):
 class TimeFinder:
     def __init__(self, memory: Unannotated, said_at: Anchor, settings: Settings) -> None:
         self._text, self._said_at, self._settings = blank_stamps(memory.text), said_at, settings
-        self._ears = ears_of(settings, State(language=settings.language))
-        self._sections = sections(memory, said_at, self._ears)
+        self._parser = parser_of(settings, State(language=settings.language))
+        self._sections = sections(memory, said_at, self._parser)
         self._sentences = Sentences(self._text)
-        self._phrases = Prose(self._text, "memories", self._ears.locales)
+        self._phrases = Prose(self._text, "memories", self._parser.locales)
         self._quotations = quotations(self._text)
         self._spoken_on: dict[tuple[int, int], Anchor | None] = {}
 
@@ -98,11 +98,11 @@ class TimeFinder:
                 return None
             # Where no tense tells, the direction is a guess. That will do for a filter, but is not written in the text.
             said, is_relative = self._with_a_direction(reading, anchor), False
-        outcome = self._ears.outcome(said, anchor.clock)
+        outcome = self._parser.outcome(said, anchor.clock)
         value = outcome.candidates[0].value(anchor.clock.zone) if outcome.is_settled else None
         if value is None or value.kind not in ("point", "span"):
             return None
-        scene = self._ears.scene(anchor.clock)
+        scene = self._parser.scene(anchor.clock)
         window = labelled_window(part, outcome.assumed, value, scene.in_zone(value.zone or scene.zone_name))
         return DatedTime(
             reading.start, reading.end, window, is_relative, value.approximate or _counts_ages(part), anchor
@@ -112,9 +112,9 @@ class TimeFinder:
         """ "Dentist on Friday" lies ahead. "Invoice of May 3", a few days after it, does not."""
         back, ahead = (Said(replace(reading, tense=tense), 0) for tense in ("past", "future"))
         sentence = self._text[slice(*self._sentence(reading.start, reading.end))]
-        if Prose(sentence, "replies", self._ears.locales).has("past"):
+        if Prose(sentence, "replies", self._parser.locales).has("past"):
             return back
-        ends = (candidate.end for candidate in self._ears.outcome(back, anchor.clock).candidates if candidate.end)
+        ends = (candidate.end for candidate in self._parser.outcome(back, anchor.clock).candidates if candidate.end)
         is_just_gone = any((anchor.clock.now - end).days <= defaults()["likely_date_days"][0] for end in ends)
         return back if is_just_gone and tree.cycle(reading.parts) == 365 and tree.size(reading.parts) <= 1 else ahead
 

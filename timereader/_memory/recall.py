@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple, Never
 
 from timereader import parts as p
-from timereader._chat.evaluation import ears_of
+from timereader._chat.evaluation import parser_of
 from timereader._chat.settings import settings_for
 from timereader._chat.state import State
 from timereader._clock.clock import app_zone, read_now, turn_clock
@@ -15,8 +15,8 @@ from timereader._core.errors import refuse_unknown
 from timereader._core.limits import check_text
 from timereader._core.stamps import blank_stamps
 from timereader._core.turn import CLOCK_GRAINS, Clock
-from timereader._ledger.ears import Ears
 from timereader._ledger.linking import linked
+from timereader._ledger.parser import Parser
 from timereader._memory.dating import Event, memory_settings
 from timereader._read.port import Reading, Tense
 from timereader._resolve.candidate import DAY, Candidate, Scene
@@ -53,10 +53,10 @@ def query_window(
     if clock.zone is None:
         return None
     settings = settings_for(settings, question)
-    ears = replace(
-        ears_of(settings, State(language=settings.language)), policy=settings.policy.model_copy(update=_LEFT_OPEN)
+    parser = replace(
+        parser_of(settings, State(language=settings.language)), policy=settings.policy.model_copy(update=_LEFT_OPEN)
     )
-    found = list(_windows(blank_stamps(question), ears, clock))
+    found = list(_windows(blank_stamps(question), parser, clock))
     windows = list(filter(None, found))
     if not windows or len(windows) < len(found):
         return None
@@ -77,11 +77,11 @@ def _around(windows: list[tuple[datetime | None, datetime | None]]) -> tuple[dat
     return min(starts) if len(starts) == len(windows) else None, max(ends) if len(ends) == len(windows) else None
 
 
-def _windows(text: str, ears: Ears, clock: Clock) -> Iterator[_Window | None]:
+def _windows(text: str, parser: Parser, clock: Clock) -> Iterator[_Window | None]:
     """None stands for words that limit the question in a way that is not known."""
-    text = Prose(text, "recall", ears.locales).without("no_window")
-    question = Prose(text, "recall", ears.locales)
-    readings, scene = ears.read(text), ears.scene(clock)
+    text = Prose(text, "recall", parser.locales).without("no_window")
+    question = Prose(text, "recall", parser.locales)
+    readings, scene = parser.read(text), parser.scene(clock)
     vague = list(_vague(question, readings, scene))
     exact = [
         reading
@@ -93,7 +93,7 @@ def _windows(text: str, ears: Ears, clock: Clock) -> Iterator[_Window | None]:
     # In "what happened recently, since Monday?" the exact words decide.
     yield from vague if not exact else ()
     for said in linked(text, exact, (), clock.zone, doubts_changes=False):
-        yield _of_reading(said, _direction(question, said.reading), ears, clock)
+        yield _of_reading(said, _direction(question, said.reading), parser, clock)
 
 
 def _vague(question: Prose, readings: list[Reading], scene: Scene) -> Iterator[_Window]:
@@ -119,9 +119,9 @@ def _direction(question: Prose, reading: Reading) -> Tense | None:
     return "past" if reading.tense == "past" else None
 
 
-def _of_reading(said: Said, direction: Tense | None, ears: Ears, clock: Clock) -> _Window | None:
-    reading, scene = replace(said.reading, tense=direction, confirm=False), ears.scene(clock)
-    outcome = ears.outcome(replace(said, reading=reading), clock)
+def _of_reading(said: Said, direction: Tense | None, parser: Parser, clock: Clock) -> _Window | None:
+    reading, scene = replace(said.reading, tense=direction, confirm=False), parser.scene(clock)
+    outcome = parser.outcome(replace(said, reading=reading), clock)
     if outcome.reason or outcome.doubt or tree.holds(reading.parts, p.Earlier):
         return None
     today = scene.day(scene.today).window

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from timereader._core.stamps import STAMP
-from timereader._ledger.ears import Ears
+from timereader._ledger.parser import Parser
 from timereader._memory.anchors import Anchor, anchor_of, order_shown, stamp_anchor
 from timereader._memory.datelines import Dateline, dateline, is_attribution, label_of
 from timereader._memory.notes import Unannotated
@@ -91,12 +91,12 @@ class _Outline:
             self.headings.append(_Scope(level, self._heading.anchor, is_dated=False))
 
 
-def sections(memory: Unannotated, said_at: Anchor, ears: Ears) -> list[Section]:
+def sections(memory: Unannotated, said_at: Anchor, parser: Parser) -> list[Section]:
     """They cover the text, in order."""
-    lines = list(_lines(memory, ears))
-    order = order_shown([line.dateline for line in lines if line.dateline], ears, said_at.clock)
+    lines = list(_lines(memory, parser))
+    order = order_shown([line.dateline for line in lines if line.dateline], parser, said_at.clock)
     found: list[Section] = []
-    for section in _SectionCutter(memory.text, lines, said_at, replace(ears, date_order=order)).sections():
+    for section in _SectionCutter(memory.text, lines, said_at, replace(parser, date_order=order)).sections():
         if found and (found[-1].anchor, found[-1].is_title) == (section.anchor, section.is_title):
             found[-1] = found[-1]._replace(end=section.end)
         else:
@@ -104,7 +104,7 @@ def sections(memory: Unannotated, said_at: Anchor, ears: Ears) -> list[Section]:
     return found
 
 
-def _lines(memory: Unannotated, ears: Ears) -> Iterator[_Line]:
+def _lines(memory: Unannotated, parser: Parser) -> Iterator[_Line]:
     text, note_places = without_code(memory.text), sorted(memory.notes)
     opens_a_paragraph = True
     for line, below in pairwise([*lines_of(text), None]):
@@ -116,24 +116,24 @@ def _lines(memory: Unannotated, ears: Ears) -> Iterator[_Line]:
         index = bisect_left(note_places, line.start)
         if index < len(note_places) and (place := note_places[index]) <= line.end:
             lead = text[start:place]
-            if len(lead) <= _LONGEST_NAME and not ears.read(lead):
+            if len(lead) <= _LONGEST_NAME and not parser.read(lead):
                 body = f"{lead} [{memory.notes[place]}]{text[max(place, start) : line.end]}".strip()
         level = line.level
         if not level and not (line.is_bulleted or is_row) and _BOLD.fullmatch(body):
             level = _BOLD_LEVEL
         underline = _UNDERLINE.fullmatch(text, below.start, below.end) if below else None
-        if underline and not level and opens_a_paragraph and body and not label_of(body, ears):
+        if underline and not level and opens_a_paragraph and body and not label_of(body, parser):
             level = 1 if underline[0].startswith("=") else 2
         # Of a list's dash, the note took the space.
         is_item = not level and (line.is_bulleted or is_row or text.startswith(("-", "*"), start))
-        dated = None if STAMP.search(body) else dateline(body, ears, bool(level), opens_a_paragraph)
+        dated = None if STAMP.search(body) else dateline(body, parser, bool(level), opens_a_paragraph)
         yield _Line(line.start, line.next_start, body, line.depth, level, is_item, line.is_indented, dated)
         opens_a_paragraph = not body
 
 
 class _SectionCutter:
-    def __init__(self, text: str, lines: list[_Line], said_at: Anchor, ears: Ears) -> None:
-        self._text, self._lines, self._said_at, self._ears = text, lines, said_at, ears
+    def __init__(self, text: str, lines: list[_Line], said_at: Anchor, parser: Parser) -> None:
+        self._text, self._lines, self._said_at, self._parser = text, lines, said_at, parser
         self._outlines = {0: _Outline(said_at)}
         self._previous: date | None = None
         # The anchor of the list item above, if it had one of its own.
@@ -145,7 +145,7 @@ class _SectionCutter:
             if line.text and line.depth < max(self._outlines):
                 self._outlines = {depth: outline for depth, outline in self._outlines.items() if depth <= line.depth}
             own = list(self._of_line(index, line, self._outlines.setdefault(line.depth, _Outline(None))))
-            label = label_of(line.text, self._ears) if len(self._lines) > 1 else None
+            label = label_of(line.text, self._parser) if len(self._lines) > 1 else None
             if label == "headers":
                 held += own  # a subject above its mail's date is of that date
                 continue
@@ -186,15 +186,15 @@ class _SectionCutter:
         """How the line dates what follows, if it does. A day still to come is a plan's, not the day of writing."""
         found = line.dateline
         if found is None:
-            is_cut = line.text.startswith("---") and is_attribution(line.text, self._ears)
+            is_cut = line.text.startswith("---") and is_attribution(line.text, self._parser)
             return "attribution" if is_cut else None, None
-        anchor = anchor_of(found, self._ears, self._said_at, self._previous)
+        anchor = anchor_of(found, self._parser, self._said_at, self._previous)
         if anchor is None:
             if found.kind == "title" and (year := _YEAR.search(line.text)):
                 self._previous = date(int(year[0]), 7, 1)
             is_set_off = line.level or found.kind != "title" or found.part or _YEAR.search(line.text)
             return found.kind if is_set_off else None, None
-        around = (label_of(neighbour.text, self._ears) for neighbour in self._lines[max(index - 1, 0) : index + 2])
+        around = (label_of(neighbour.text, self._parser) for neighbour in self._lines[max(index - 1, 0) : index + 2])
         is_sure = found.kind == "attribution" or found.exact or (found.kind == "title" and line.level)
         is_sure = is_sure or (found.kind == "header" and "headers" in around)
         # An export's clock may be in a zone where it is already tomorrow.

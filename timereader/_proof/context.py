@@ -10,8 +10,8 @@ from functools import cached_property
 from timereader import parts as p
 from timereader._core import tree, zones
 from timereader._core.turn import Clock
-from timereader._ledger.ears import Ears
 from timereader._ledger.entries import Entry, Ledger, Ran
+from timereader._ledger.parser import Parser
 from timereader._proof.points import TimePoint
 from timereader._resolve.candidate import DAY, Candidate, Unresolvable
 from timereader._resolve.resolver import candidates
@@ -33,7 +33,7 @@ class ReplyContext:
     """`asked` is the clock of the person's message. Unless it `is_dated`, nobody knows when the reply was sent."""
 
     ledger: Ledger
-    ears: Ears
+    parser: Parser
     clock: Clock
     asked: Clock | None = None
     is_dated: bool = True
@@ -57,7 +57,7 @@ class ReplyContext:
 
     def resolved(self, part: p.Part, today: date | None = None) -> list[Candidate]:
         """Every time that the part allows: no policy may turn a right reply into a wrong one."""
-        scene = self.ears.scene(self.clock)
+        scene = self.parser.scene(self.clock)
         scene.now, scene.today = scene.now + ((today or self.today) - self.today), today or self.today
         with suppress(Unresolvable):
             return candidates(part, scene)

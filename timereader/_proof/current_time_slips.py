@@ -61,8 +61,8 @@ def _is_a_place(reply: Reply, words: str) -> bool:
     """Whether they are a place's name and no more, so that none is left once the first or the last is taken off."""
     pieces = words.split()
     shorter = [pieces[0], pieces[-1]] if len(pieces) > 1 else []
-    named = reply.ears.places(words)
-    return bool(named) and all(reply.ears.places(piece) != named for piece in shorter)
+    named = reply.parser.places(words)
+    return bool(named) and all(reply.parser.places(piece) != named for piece in shorter)
 
 
 def _zones_for(reply: Reply, point: TimePoint, context: ReplyContext, comparer: Comparer) -> list[str]:
@@ -70,11 +70,11 @@ def _zones_for(reply: Reply, point: TimePoint, context: ReplyContext, comparer: 
     if point.zone:
         return comparer.zones_for(point.zone)
     clause = reply.cued.clause(*point.span)
-    if named := reply.ears.places(reply.prose[slice(*clause)]):
+    if named := reply.parser.places(reply.prose[slice(*clause)]):
         return named
     opening = (reply.sentence(point.span)[0], clause[0])
     if reply.starts_with("in", opening):
-        return reply.ears.places(reply.prose[slice(*opening)])  # none, for a place that is not known
+        return reply.parser.places(reply.prose[slice(*opening)])  # none, for a place that is not known
     return comparer.zones_for(None)
 
 

@@ -66,7 +66,7 @@ class DayChecks:
     def _starts(self, point: TimePoint) -> set[date]:
         """Other days that the words may count from: today somewhere else, or for "in 3 days" a day just named."""
         reply = self._reply
-        starts = self._context.todays(reply.ears.places(reply.prose[slice(*reply.sentence(point.span))]))
+        starts = self._context.todays(reply.parser.places(reply.prose[slice(*reply.sentence(point.span))]))
         if isinstance(point.relative[-1], p.Shift):
             for earlier in reply.within((point.start - _LOOK_BACK, point.start))[-4:]:
                 starts.update(self._years.days_for(earlier) or self._context.days_meant(earlier, {self._context.today}))

@@ -144,7 +144,7 @@ class Comparer:
 
     @cached_property
     def places(self) -> list[str]:
-        return [*self._context.ledger.places, *self._reply.ears.places(self._reply.prose)]
+        return [*self._context.ledger.places, *self._reply.parser.places(self._reply.prose)]
 
     def respelled(self, point: TimePoint, right: KnownTime) -> str | None:
         """The point's words, changed to give the right time. None where that cannot be done surely."""

@@ -16,7 +16,7 @@ from timereader._proof.zone_slips import ZoneChecks
 
 def findings_in(text: str, context: ReplyContext) -> list[Finding]:
     """In text order. No two overlap, so their fixes can be applied together."""
-    reply = Reply.read(text, context.ears)
+    reply = Reply.read(text, context.parser)
     if not reply.readings:
         return []
     years, comparer = Years(reply, context), Comparer(reply, context)

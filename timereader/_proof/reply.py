@@ -11,7 +11,7 @@ from timereader import parts as p
 from timereader._core import tree
 from timereader._core.locale import Locale
 from timereader._core.stamps import STAMP
-from timereader._ledger.ears import Ears
+from timereader._ledger.parser import Parser
 from timereader._proof import calendar_words
 from timereader._proof.points import TimePoint, points_in
 from timereader._read.grammar.loading import with_a_grammar
@@ -51,8 +51,8 @@ def _for_the_reader(phrases: Prose, locales: tuple[Locale, ...]) -> str:
 class Reply:
     """`prose` is `text` with spaces in place of all that is not read. Readings and points are in text order."""
 
-    def __init__(self, text: str, ears: Ears) -> None:
-        self.text, self.ears, self.locales = text, ears, ears.locales
+    def __init__(self, text: str, parser: Parser) -> None:
+        self.text, self.parser, self.locales = text, parser, parser.locales
         self.prose = Prose(visible_prose(without(STAMP, text)), "replies", self.locales).without("idioms")
         self.phrases = Prose(self.prose, "replies", self.locales)
         self.lines = [line for line in lines_of(self.prose) if line.cells]
@@ -60,11 +60,11 @@ class Reply:
         self.readings = [reading for line in self.lines for cell in line.cells for reading in self._in_cell(line, cell)]
 
     @classmethod
-    def read(cls, text: str, ears: Ears) -> "Reply":
+    def read(cls, text: str, parser: Parser) -> "Reply":
         """Models answer in English now and then. A language with no grammar is not read well enough to find fault."""
-        own = with_a_grammar(ears.locales)
+        own = with_a_grammar(parser.locales)
         choices = [own] if any(locale.language == "en" for locale in own) else [own, _ENGLISH]
-        replies = (cls(text, replace(ears, languages=Languages(locales))) for locales in choices if locales)
+        replies = (cls(text, replace(parser, languages=Languages(locales))) for locales in choices if locales)
         return max(replies, key=lambda reply: sum(len(reading.quote) for reading in reply.readings))
 
     def _in_cell(self, line: Line, cell: Span) -> Iterator[Reading]:
@@ -76,7 +76,7 @@ class Reply:
 
     def _readings(self, start: int, end: int, may_split: bool = True) -> Iterator[Reading]:
         """What was understood of each mention. Words left over beside it do not make a contradiction in it right."""
-        for as_read in self.ears.read(self._shown[start:end]):
+        for as_read in self.parser.read(self._shown[start:end]):
             reading, part = replace(as_read, start=start + as_read.start), as_read.parts
             if not isinstance(part, p.Unclear):
                 yield reading

@@ -48,7 +48,7 @@ class Years:
 
     def _days(self, said: p.Date, point: TimePoint) -> list[date]:
         if said.year is not None and said.month:
-            return on(full_year(self._context.ears.scene(self._context.clock), said.year), said.month, said.day)
+            return on(full_year(self._context.parser.scene(self._context.clock), said.year), said.month, said.day)
         sentence = self._reply.sentence(point.span)
         if not self._context.is_dated or self._reply.says("timeless", sentence):
             return []

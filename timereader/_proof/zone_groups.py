@@ -145,4 +145,4 @@ def _zone_of(reply: Reply, label: Span, home: str | None) -> str | None:
             return match[0]
     if text and reply.says("own_time", label):
         return home
-    return " ".join(reply.ears.places(text)[:3]) or None if len(text.split()) <= 4 else None
+    return " ".join(reply.parser.places(text)[:3]) or None if len(text.split()) <= 4 else None

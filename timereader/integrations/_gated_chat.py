@@ -10,7 +10,7 @@ from typing import Any
 
 from timereader import Ask, Conversation
 from timereader._chat.conversation import advance, advance_async, settings_and_state
-from timereader._chat.evaluation import ears_of, zone_of
+from timereader._chat.evaluation import parser_of, zone_of
 from timereader._chat.observing import reply_to_a_pause
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
@@ -236,7 +236,7 @@ class GatedChat:
             return result
         try:
             settings, state = settings_and_state(self.conversation)
-            return localized(result, zone_of(settings, state), ears_of(settings, state).locales)
+            return localized(result, zone_of(settings, state), parser_of(settings, state).locales)
         except PastTheLimit as error:
             self._config.warn_once(f"a result was not localized: {error}")
         except Exception:

@@ -30,7 +30,7 @@ def _waits_for_the_zone(entry: Entry, call: Call) -> bool:
     """An offer was heard as a bare wall time, which is no instant either."""
     if entry.speaker != "assistant" or entry.zone is not None or entry.said is None:
         return entry.clarity == "zoneless"
-    return entry.is_chosen and call.ears.waits_for_zone(entry.said, call.clock.zone)
+    return entry.is_chosen and call.parser.waits_for_zone(entry.said, call.clock.zone)
 
 
 @rule("open", "is one reading of an open question")
@@ -43,7 +43,7 @@ def open_question(evidence: Evidence) -> Objection | None:
     if any(_settles(match.entry, own.entry, call.ledger.turn) for match in evidence.matches if match.fit == "exact"):
         return None
     # A form that is declared by hand asks in any case.
-    may_agree = call.ears.policy.agreed == "run" and call.tool.schema is not None
+    may_agree = call.parser.policy.agreed == "run" and call.tool.schema is not None
     if facet in ("clock", "repeat"):
         is_plain = _is_the_plain_hour(own, call.only_reads) or _follows_its_start(evidence, own.entry)
     else:

@@ -1,10 +1,13 @@
 """Which languages a message is written in, going by its script and by the words that each language is known to have."""
 
+import math
 import re
 import string
 from collections import defaultdict
 from typing import NamedTuple
 
+from timereader._core import tree
+from timereader._read.builtin import BuiltinReader
 from timereader._read.grammar.folding import fold
 from timereader._read.grammar.loading import languages
 from timereader._read.language.known_words import (
@@ -15,10 +18,13 @@ from timereader._read.language.known_words import (
     written_in,
 )
 from timereader._read.language.writing import HAN, LATIN, han_language, script_of, signed_languages, typed_words
+from timereader.parts import Unclear
 
 UNKNOWN = "und"
 _MOST_GUESTS = 2
 _MOST_WORDS = 5000
+# Of languages that fit equally well, so many grammars are tried, on so many characters.
+_MOST_TRIED, _LONGEST_TRIED = 3, 500
 # What a word counts for a language, where one that it is known to have counts 1.
 _AS_A_NAME, _AS_A_LETTER, _AS_A_RARE_WORD, _BY_ITS_STEM, _BY_ITS_LETTERS = 0.3, 0.4, 0.6, 0.6, 0.5
 _FOR_A_TIME_WORD, _FOR_AM_OR_PM = 0.2, 0.5
@@ -132,6 +138,9 @@ def _in_script(text: str, script: str, words: list[_Word], expected: str | None)
     with_grammar, scored = languages(), list(filter(scores.get, candidates)) or candidates[:1]
     best = max(scored, key=lambda each: scores[each] - _LEAD_WITHOUT_GRAMMAR * (each not in with_grammar))
     usual = expected if expected in candidates or script == LATIN else None
+    tied = [each for each in scored if each in with_grammar and math.isclose(scores[each], scores[best])]
+    if len(tied) > 1 and best in tied and scores[best] and not {"en", usual}.intersection(tied):
+        best = max(tied[:_MOST_TRIED], key=lambda each: _letters_read(text, each))
     host = usual or candidates[0]
     lead = scores[best] - scores[_code(host)]
     tells_a_time = any(_is_own_time_word(word, best, host) for word in words)
@@ -145,6 +154,12 @@ def _in_script(text: str, script: str, words: list[_Word], expected: str | None)
     if not (tells_a_time and is_clear) and _is_unknown(words, main, scores[main], usual):
         return Spoken(usual, (UNKNOWN, *lenders)) if usual else Spoken(UNKNOWN, lenders)
     return Spoken(main if scores[main] or usual or script != LATIN else None, lenders)
+
+
+def _letters_read(text: str, language: str) -> int:
+    """Spanish has every word of "na sexta" too, but only Portuguese makes a time of them."""
+    readings = BuiltinReader().read(text[:_LONGEST_TRIED], language)
+    return sum(len(reading.quote) for reading in readings if not tree.holds(reading.parts, Unclear))
 
 
 def _scores(words: list[_Word], script: str) -> dict[str, float]:

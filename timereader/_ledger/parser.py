@@ -1,4 +1,4 @@
-"""What hearing needs of a conversation: its languages and policy, and the clock of one message."""
+"""Reads and settles the times in a text, with a conversation's languages and policy."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -29,8 +29,8 @@ class Moment(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Ears:
-    """What hearing needs of a conversation's settings."""
+class Parser:
+    """The reader, the resolver and the policy in one, for all who hear a text and ask no question."""
 
     languages: Languages
     policy: Policy
@@ -40,7 +40,7 @@ class Ears:
     def locales(self) -> tuple[Locale, ...]:
         return self.languages.locales
 
-    def for_text(self, text: str) -> "Ears":
+    def for_text(self, text: str) -> "Parser":
         """For what a model or a tool wrote, which may be in another language than the person's."""
         own = self.languages
         found = language_of(text, own.given, own.found)
