@@ -11,7 +11,7 @@ from timereader._gate.call import Call
 from timereader._gate.claims.claim import DAY, Claim
 from timereader._gate.evidence import suits
 from timereader._gate.rules.questions import is_open
-from timereader._gate.wording import quoted, value_text
+from timereader._gate.wording import quoted, readable
 from timereader._ledger.entries import Entry, Facet
 from timereader._schema.sent import Sent
 
@@ -33,7 +33,9 @@ class Wanted(NamedTuple):
         return is_closed and value.grain in ("hour", "minute", "second") and not is_loose
 
     def __str__(self) -> str:
-        return f"{value_text(self.value)} ({quoted(self.words) if self.words else 'the window set'})"
+        facets = {"day", *(facet for entry in self.entries for facet in entry.facets)}
+        words = quoted(self.words) if self.words else "the window set"
+        return f"{words} ({readable(self.value, facets, self.value.zone)})"
 
 
 def latest(call: Call, purpose: str | None, *facets: Facet) -> list[Entry]:

@@ -230,6 +230,8 @@ class Writer:
             self.notices.append(f"The arguments contradicted {wanted}, so {sent} was sent instead.")
         if fit == "widened":
             self.notices.append(f"{sent} is wider than {wanted}.")
+        elif fit == "inside" and wanted and is_moment(wanted.value):
+            self.notices.append(f"{sent} is near {wanted}, and not just that.")
         elif fit == "inside":
             self.notices.append(f"{sent} is only a part of {wanted}.")
         source = source_of(wanted.entries, self._call.ledger.turn) if wanted else "model"
