@@ -347,7 +347,6 @@ def test_check_hears_the_answer_after_a_call_that_waits():
     assert checked(messages=messages)["action"] == "run"
 
 
-@pytest.mark.xfail(reason="needs the graded gate")
 def test_check_knows_its_own_refusal_in_a_history():
     messages = [ASKED, openai_call(WRONG)]
     messages += [ANSWERED | {"content": checked(messages=messages)["message"]}, openai_call(WRONG)]

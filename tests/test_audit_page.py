@@ -71,7 +71,6 @@ def test_the_totals_come_first_and_nothing_is_fetched(opened):
 
 
 @needs_browser
-@pytest.mark.xfail(reason="needs the graded gate")
 def test_holds_are_filtered_by_tool_rule_and_certainty(page):
     def shown():
         places = page.locator("article:visible .place").all_inner_texts()
@@ -90,7 +89,6 @@ def test_holds_are_filtered_by_tool_rule_and_certainty(page):
 
 
 @needs_browser
-@pytest.mark.xfail(reason="needs the graded gate")
 def test_a_hold_has_its_chat_and_a_timeline(page):
     hold = page.locator("article").first
     hold.get_by_text("The chat").click()

@@ -91,12 +91,10 @@ def test_an_open_time_is_put_to_the_person_with_what_would_be_sent(hook):
     )
 
 
-@pytest.mark.xfail(reason="needs the graded gate")
 def test_a_call_that_is_sent_again_reaches_the_person(hook):
     assert hook([ASKED, *denied(WRONG, hook([ASKED], WRONG))], WRONG)["permissionDecision"] == "ask"
 
 
-@pytest.mark.xfail(reason="needs the graded gate")
 def test_a_sub_agent_is_held_to_the_persons_words(hook, tmp_path):
     own, brief = tmp_path / "s" / "subagents" / "agent-a1.jsonl", line("user", "Book June 18 at 7pm", isSidechain=True)
     write(own, [brief])

@@ -53,7 +53,7 @@ def test_a_wrong_guess_goes_back_to_the_model(framework):
     assert driver.answer("purple").refused.code == "not_understood"
     assert driver.answer("pm") is None
     assert driver.ran == [SEVEN_PM]
-    assert SEVEN_PM in driver.seen[1]
+    assert 'Call again with when="2026-06-11T19:00:00"' in driver.seen[1]
     assert [each.action for each in records] == ["ask", "ask", "refuse", "refuse", "run"]
 
 

@@ -39,6 +39,11 @@ def slip(name="reserve"):
     return [(name, {"start": WRONG}), (name, {"start": RIGHT})]
 
 
+def wrong_task(name, is_gated):
+    """A gate refuses the task itself once, for its date."""
+    return [(name, {"task": "Reserve June 18 at 7pm"})] * (2 if is_gated else 1)
+
+
 def with_tools(framework, tools, **options):
     driver = framework(**BERLIN | options)
     driver.build(tools, None, BERLIN | options)
@@ -211,7 +216,7 @@ def delegating(reserve, is_gated):
         """Hands a task to another agent."""
         return inner.invoke({"messages": [("user", task)]})["messages"][-1].content
 
-    return langchain_agent([("delegate", {"task": "Reserve June 18 at 7pm"})], [delegate], is_gated)
+    return langchain_agent(wrong_task("delegate", is_gated), [delegate], is_gated)
 
 
 def test_langchain_sub_agent_is_held_to_the_persons_words(reserve, booked):
@@ -416,7 +421,7 @@ def test_pydantic_ai_sub_agent_is_held_to_the_persons_words(reserve, booked, is_
         return asyncio.run(awaiting(task))
 
     delegate = in_a_thread if is_sync else awaiting
-    script = [(delegate.__name__, {"task": "Reserve June 18 at 7pm"})]
+    script = wrong_task(delegate.__name__, is_gated)
     asyncio.run(pydantic_agent(script, is_gated, tools=[delegate]).run(f"[Wed 2026-06-17 10:00 CEST] {SAID}"))
     assert booked == [RIGHT]
 

@@ -10,7 +10,7 @@ from timereader._chat.guessed_times import without_a_guess_that_matters
 from timereader._chat.proofreading import proofread
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
-from timereader._chat.steps import Steps, run_steps
+from timereader._chat.steps import run_steps
 from timereader._chat.turns import past_call, replayed
 from timereader._clock.clock import read_now
 from timereader._core.faults import FAILED, log_fault
@@ -49,25 +49,12 @@ def tool_of(call: Event, tools: Mapping[str, Declared]) -> Tool:
     return Tool.from_schema(name, *tools.get(name, Declared({})))
 
 
-def _replayed(settings: Settings, state: State, events: Sequence[Event], tools: Mapping[str, Tool]) -> Steps[State]:
-    for event in events:
-        if event.role == "unread":
-            state = replace(state, ledger=with_unheard(state.ledger))
-        elif event.role == "call":
-            result = next((e for e in events if e.role == "tool" and e.call_id == event.call_id), None)
-            if result and not str(result.content).startswith(HELD_OPENING):
-                state = past_call(settings, state, event, tools[event.tool or "tool"]).state
-        else:
-            state = yield from replayed(settings, state, [event], None)
-    return state
-
-
 def after(settings: Settings, heard: Heard, events: Sequence[Event], tools: Mapping[str, Declared]) -> Heard:
     """The conversation after some more of its history. A call must be among the same events as its result."""
     try:
         events = [run_steps(without_a_guess_that_matters(settings, event)) for event in events]
         called = {tool.name: tool for tool in (tool_of(event, tools) for event in events if event.role == "call")}
-        state = run_steps(_replayed(settings, heard.state, with_results_as_returned(events), called))
+        state = run_steps(replayed(settings, heard.state, with_results_as_returned(events), None, called))
     except Exception:
         log_fault("hearing a history")
         return Heard(replace(heard.state, ledger=with_unheard(heard.state.ledger)), has_failed=True)

@@ -26,6 +26,8 @@ def message_asking(
         return replace(own, insisted=_insisted(settings_in(settings, state.language), call, question))
     if isinstance(question, Entry):
         return _about_an_entry(settings, state, own, question)
+    if (ask := evaluate(settings, state, own).turn.ask) and ask.about == "zone":
+        return own  # the model's words wait for the zone as the person's do
     # Mentions that came from a model's arguments have groups below zero.
     said = tuple(Said(reading, ~index) for index, reading in enumerate(_open_words(call, question)))
     return replace(own, said=said, entry_ids=()) if said else None

@@ -88,6 +88,14 @@ class Evidence:
         latest = max((entry.vouched or 0 for entry in self.rivals), default=0)
         return self.claim.may_be_among(dropped) or (dropped.unheard is not None and latest <= dropped.unheard + 1)
 
+    @property
+    def is_after_the_unheard(self) -> bool:
+        """Whether the person has named another time since the last words that were not heard."""
+        dropped = self.call.ledger.dropped
+        if dropped.unheard is None or self.claim.may_be_among(dropped):
+            return False
+        return any(entry.speaker == "user" and entry.turn > dropped.unheard for entry in self.rivals)
+
 
 def matches_of(claim: Claim) -> list[Match]:
     return [Match(entry, *found) for entry in claim.call.entries if (found := claim.fits(entry))]

@@ -199,7 +199,9 @@ def unread_words(evidence: Evidence) -> Objection | None:
 @rule("doubt", "is none of the times in this conversation")
 def unexplained(evidence: Evidence) -> Objection | None:
     """Nothing explains the time, and the times that stand are offers, were read with help, or have been used."""
-    if not evidence.is_unexplained or evidence.unread or evidence.may_have_been_dropped:
+    if not evidence.is_unexplained or evidence.unread:
+        return None
+    if evidence.may_have_been_dropped and not evidence.is_after_the_unheard:
         return None
     others = [entry for entry, _ in evidence.others if entry.values and entry.clarity not in ("undated", "zoneless")]
     if not evidence.call.only_reads:
