@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +19,7 @@ from timereader._clock.clock import read_now
 from timereader._core.faults import FAILED, log_fault
 from timereader._core.limits import MAX_TEXT
 from timereader._formats.history import Event
+from timereader._ledger import acts
 from timereader._localize.limits import PastTheLimit
 from timereader._localize.localizing import localized
 from timereader._localize.notation import with_results_as_returned
@@ -58,7 +60,7 @@ class GatedChat:
         self.is_new = restored is None
         self._was_just_lost = self._saved.has_failed and self.is_new
         if restored is None and outer is not None:
-            restored = self._load(outer.dumps())
+            restored = self._inherit(outer)
         if restored is None and self.is_nested:
             config.warn_once("this agent runs as a tool of one that has no gate, so its calls are unchecked")
         self.conversation = restored or config.new_conversation(context)
@@ -78,6 +80,15 @@ class GatedChat:
             log_fault("loading a saved chat")
             self._saved = _saving.SavedChat(has_failed=True)
             return None
+
+    def _inherit(self, outer: "GatedChat") -> Conversation | None:
+        """A copy of the outer chat. The call that hands its task on has not acted on the person's time yet."""
+        conversation = self._load(outer.dumps())
+        if conversation is not None:
+            state = settings_and_state(conversation)[1]
+            not_done = [acts.Fail(decision.tool) for decision in self._saved.decided.values()]
+            conversation._state = replace(state, ledger=acts.after(state.ledger, not_done))
+        return conversation
 
     def dumps(self) -> str:
         """The chat as text for `Gate.open`. If it cannot be saved, the text holds it as it last was."""
