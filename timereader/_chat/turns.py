@@ -100,23 +100,38 @@ def held_call(settings: Settings, state: State, call: Event, tool: Tool, was_ask
     return replace(state, message=message, ledger=acts.apply(state.ledger, acts.TurnBack([digest])))
 
 
+def _with_question_put(settings: Settings, state: State, refused: list[tuple[Event, Tool]], reply: str) -> State:
+    """An app may leave a call that was sent again out of its history, and keep only our question about it."""
+    for call, tool in refused:
+        asking, decision, _ = past_call(settings, state, call, tool, log_only=False)
+        if decision.ask and decision.ask.question in reply:
+            return asking
+    return state
+
+
 def replayed(
     settings: Settings, state: State, events: Sequence[Event], zone: str | None, tools: Mapping[str, Tool] | None = None
 ) -> Steps[State]:
     """A call with no result yet has used nothing up."""
     near = next(filter(None, (event.sent for event in events)), None)
     results = _results_by_call(events)
+    refused: list[tuple[Event, Tool]] = []
     for place, event in enumerate(events):
         if event.role == "call":
             name = event.tool or "tool"
             tool = (tools or {}).get(name) or Tool.from_schema(name, {})
             if (result := results.get(place)) and (held := held_as(result.content)):
                 state = held_call(settings, state, event, tool, was_asked=held == "ask")
+                refused = [*refused, (event, tool)] if held == "refuse" else []
             elif result:
                 state = past_call(settings, state, event, tool).state
             continue
         content = event.content
-        if str(event.role) == "unread" or (event.role == "user" and len(content) > MAX_TEXT):
+        if event.role == "assistant":
+            state = _with_question_put(settings, state, refused, content)
+        if event.role != "tool":
+            refused = []
+        if event.role == "unread" or (event.role == "user" and len(content) > MAX_TEXT):
             # One long message must not make the rest of a history unreadable.
             text = content[:MAX_TEXT] if event.role == "user" else ""
             state, _ = yield from heard(settings, state, "user", text, event.sent, zone, None, None, False, near)

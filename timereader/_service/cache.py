@@ -10,6 +10,7 @@ from timereader._chat.auditing import Heard, after
 from timereader._chat.settings import Settings
 from timereader._formats.event import Event
 from timereader._formats.tool_lists import Declared
+from timereader._gate.wording import held_as
 
 MOST_CHATS = 1000
 # The person's newest messages, whose send times may still change from one request to the next.
@@ -57,17 +58,18 @@ class Cache:
 
 
 def _steps(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
-    """The shortest runs of events that keep each call with its result."""
+    """The shortest runs of events that keep each call with its result, and a refusal with the reply after it."""
     waiting: set[str | None] = set()
-    start = 0
+    start, has_refusal = 0, False
     for end, event in enumerate(events, 1):
         if event.role == "call":
             waiting.add(event.call_id)
         elif event.role == "tool":
             waiting.discard(event.call_id)
-        if not waiting or end == len(events):
+            has_refusal = has_refusal or held_as(event.content) == "refuse"
+        if end == len(events) or not (waiting or (has_refusal and events[end].role == "assistant")):
             yield events[start:end]
-            start = end
+            start, has_refusal = end, False
 
 
 def _keys(named: str, steps: list[Sequence[Event]], tools: Mapping[str, Declared]) -> list[bytes]:

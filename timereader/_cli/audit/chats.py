@@ -18,7 +18,10 @@ _MOST_WHOLE = 200
 
 @dataclass(frozen=True)
 class Chat:
-    """A conversation as far as it has been replayed. `zone` is None while `stand_in` takes its place."""
+    """A conversation as far as it has been replayed. `zone` is None while `stand_in` takes its place.
+
+    `step` has the latest calls that were made together, with their results so far, and `before_step` precedes them.
+    """
 
     heard: Heard = field(default_factory=Heard)
     zone: str | None = None
@@ -27,6 +30,8 @@ class Chat:
     prompted: SendTime | None = None
     tools: Mapping[str, Declared] = field(default_factory=dict)
     recent: tuple[Event, ...] = ()
+    step: tuple[Event, ...] = ()
+    before_step: Heard = field(default_factory=Heard)
     length: int = 0
     is_counted: bool = False
     lacks_zone: bool = False

@@ -21,6 +21,7 @@ from timereader._formats.logs import entries_in, record_of
 from timereader._formats.pieces import Record
 from timereader._formats.send_times import SendTime, send_time
 from timereader._formats.tool_lists import Declared, tools_in
+from timereader._gate.wording import held_as
 from timereader._service.defaults import Defaults
 
 RECENT_EVENTS = 30
@@ -105,7 +106,7 @@ class Replay:
         """When a later line brings the first zone, what was heard without one is heard again if it is still at hand."""
         if chat.zone or not zone or chat.length > len(chat.recent):
             return replace(chat, zone=zone)
-        again = replace(chat, heard=Heard(), zone=zone, recent=(), length=0)
+        again = replace(chat, heard=Heard(), zone=zone, recent=(), step=(), length=0)
         for event in chat.recent:
             again, _ = self._after(again, event, tools, None)
         return again
@@ -120,7 +121,11 @@ class Replay:
         if event.role == "tool" and not event.tool:
             calls = (call for call in reversed(chat.recent) if call.role == "call" and call.call_id == event.call_id)
             event = event._replace(tool=next((call.tool for call in calls), None))
-        if event.role == "call":
+        chat = _with_step(chat, event)
+        if event.role == "tool" and any(held_as(other.content) for other in chat.step if other.role == "tool"):
+            # The agent had a gate, so a call that was taken as made did not run.
+            heard = after(settings, chat.before_step, chat.step, tools)
+        elif event.role == "call":
             heard, made = audited(settings, chat.heard, event, tools)
             made = made if chat.zone or stand_in != "UTC" else unless_right_in_some_zone(made)
             outcome = Call(place, made, chat.recent) if place else None
@@ -152,6 +157,13 @@ class Replay:
             has_unique_id = len(event.call_id or "") >= _UNIQUE_ID
             found.append(is_new or not (is_history or has_unique_id))
         return found
+
+
+def _with_step(chat: Chat, event: Event) -> Chat:
+    if event.role == "call" and not (chat.step and chat.step[-1].role == "call"):
+        return replace(chat, step=(event,), before_step=chat.heard)
+    goes_on = event.role in ("call", "tool") and 0 < len(chat.step) < RECENT_EVENTS
+    return replace(chat, step=(*chat.step, event) if goes_on else ())
 
 
 def _sent(event: Event, zone: str | None) -> datetime | None:

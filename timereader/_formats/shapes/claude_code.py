@@ -52,10 +52,17 @@ def messages(fields: Fields) -> list[Message] | None:
 
 
 def _of_the_person(block: Fields) -> list[object]:
-    if block.get("type") == "tool_result" and isinstance(content := block.get("content"), str):
-        return [{**block, "content": _HOOK_OPENING.sub("", content)}]
+    if block.get("type") == "tool_result":
+        return [{**block, "content": _without_hook_opening(block.get("content"))}]
     if block.get("type") != "text":
         return [block]
     words = pieces.text(block.get("text")).text
     reminders = [Prompt(match[0]) for match in _INSERTED.finditer(words) if match[1] == "system-reminder"]
     return [*reminders, *filter(None, [_INSERTED.sub("", words).strip()])]
+
+
+def _without_hook_opening(content: object) -> object:
+    """A hook's refusal is known by its own first words."""
+    only = content[0] if isinstance(content, list) and len(content) == 1 else None
+    text = only.get("text") if isinstance(only, dict) else content
+    return _HOOK_OPENING.sub("", text) if isinstance(text, str) else content
