@@ -141,6 +141,20 @@ def test_a_question_with_no_time_has_a_direction(language):
     assert [direction_of(text, Locale(language)) for text in QUESTIONS[language]] == ["future", "past", None]
 
 
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "What day did you have in mind?"), ("en", "What date was that for?"), ("en", "Which did you prefer?"),
+        ("de", "Welcher Tag war Ihnen recht?"), ("fr", "C'était pour quel jour ?"), ("es", "¿Para qué día era?"),
+        ("pt", "Que dia tinha em mente?"), ("it", "Che giorno aveva in mente?"), ("ko", "어느 날을 원하셨나요?"),
+        ("nl", "Welke dag had u in gedachten?"), ("pl", "Jaki dzień miała Pani na myśli?"), ("ar", "متى كنت تفكر؟"),
+        ("id", "Sudah ada hari yang diinginkan?"), ("vi", "Anh đã chọn ngày nào chưa?"),
+    ],
+)  # fmt: skip
+def test_a_polite_past_does_not_look_back(language, text):
+    assert direction_of(text, Locale(language)) != "past"
+
+
 @pytest.mark.parametrize("text", ["", "?", "12", "Sorry that it broke. Which day?"])
 def test_only_the_last_sentence_counts_and_none_need_be_there(text):
     assert direction_of(text, Locale("en")) is None

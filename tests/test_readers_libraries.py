@@ -123,7 +123,7 @@ def test_no_text_raises(pieces):
     ("locales", "text", "expected"),
     [
         (["ja", "en"], "tomorrow at 3pm", "2026-06-11 15:00"), (["en", "ja"], "明日の15:30", "2026-06-11 15:30"),
-        (["ja", "en"], "明日 at 5pm", "2026-06-11 ; 2026-06-11 17:00"),
+        (["ja", "en"], "明日 at 5pm", "2026-06-11 17:00"),
         (["ja", "en"], "until 金曜日", "unreadable partial"),
         (["ja", "en"], "Fridayまで", "unreadable partial"), (["uk", "en"], "next понеділок", "unreadable partial"),
         (["uk", "en"], "15:30", "2026-06-10 15:30"), (["en", "uk"], "завтра", "ask 2026-06-11"),

@@ -47,7 +47,16 @@ class Mixed:
             view.readings = readings
         offered = [(each, view) for view in views for each in view.readings if not _is_ruled_out(each, view, views)]
         winners = _widest(text, offered)
-        doubts = [doubt for view in views for doubt in _split_phrases(view, winners)]
+        doubts = []
+        for view in views:
+            for phrase in _split_phrases(view, winners):
+                if isinstance(phrase.parts, p.Unclear):
+                    doubts.append(phrase)
+                else:
+                    winners = {
+                        each: by for each, by in winners.items() if not overlapping([each], phrase.start, phrase.end)
+                    }
+                    winners[phrase] = view
         return in_order(text, [*doubts, *winners])
 
 
@@ -74,6 +83,9 @@ class _View:
             return False
         tokens, sides = self.context.tokens, ((start, reading.start), (reading.end, end))
         words = [word for side in sides for word in tokens.words[slice(*_token_range(tokens, *side))]]
+        if not words:
+            # A word that was skipped as a hesitation, as English skips the German "um", has not been judged.
+            return not any(has_words(self.text[slice(*side)]) for side in sides)
         return all(self.context.grammar.word(word) is not None for word in words)
 
     def no_time_around(self, reading: Reading) -> int:
@@ -170,7 +182,10 @@ def _better(text: str, winner: Reading, owner: _View, other: Reading, view: _Vie
 
 
 def _split_phrases(view: _View, winners: dict[Reading, _View]) -> list[Reading]:
-    """Finds "until Freitag": the text is read again with digits in the place of other languages' times."""
+    """Phrases that run across languages, found by reading the text again with digits for other languages' times.
+
+    "Freitag at 4pm" comes back as one time, and "until Freitag" as unclear.
+    """
     foreign = [each for each, owner in winners.items() if owner is not view and not isinstance(each.parts, p.Unclear)]
     if not foreign or view.context is None:
         return []
@@ -186,14 +201,33 @@ def _split_phrases(view: _View, winners: dict[Reading, _View]) -> list[Reading]:
     probe += text[position:]
     starts += range(position, len(text))
     ends += range(position + 1, len(text) + 1)
-    doubts = []
+    phrases = []
     for again in BuiltinReader(view.names).read(probe, view.locale.tag):
         start, end = starts[again.start], ends[again.end - 1]
         touched = overlapping(foreign, start, end)
-        pieces = [piece for each in overlapping(winners, start, end) for piece in tree.factors(each.parts)]
-        if not touched or all(piece in (*pieces, _ANY_DAY[1], _ANY_CLOCK[1]) for piece in tree.factors(again.parts)):
+        if not touched:
             continue
-        read, owner = touched[0], winners[touched[0]]
-        if not owner.knows_around(read, start, end):
-            doubts.append(partly_read(text, read, start, end))
-    return doubts
+        halves = in_order(text, overlapping(winners, start, end))
+        pieces = [piece for each in halves for piece in tree.factors(tree.core(each.parts))]
+        said = tree.core(again.parts) if len(halves) > 1 else again.parts
+        if all(piece in (*pieces, _ANY_DAY[1], _ANY_CLOCK[1]) for piece in tree.factors(said)):
+            phrases += _joined(text, halves, again)
+        elif not winners[touched[0]].knows_around(touched[0], start, end):
+            phrases.append(partly_read(text, touched[0], start, end))
+    return phrases
+
+
+def _joined(text: str, halves: list[Reading], again: Reading) -> list[Reading]:
+    """The one time that readings make together, if there are several; `again` is how one language read them all."""
+    if len(halves) < 2:
+        return []
+    start, end, whole = halves[0].start, halves[-1].end, halves[0].parts
+    for half in halves[1:]:
+        if not tree.can_meet(whole, half.parts):
+            return [partly_read(text, halves[0], start, end)]
+        whole = tree.within(whole, half.parts)
+    if type(whole) is not type(again.parts):  # an "about" or a zone that no half holds
+        return [partly_read(text, halves[0], start, end)]
+    tense = again.tense or next((half.tense for half in halves if half.tense), None)
+    confirm = any(half.confirm for half in halves)
+    return [Reading(text[start:end], start, whole, tense, again.follows_up, confirm=confirm)]

@@ -169,7 +169,7 @@ def _limits(pieces: Sequence[p.Part], now: datetime, scene: Scene) -> list[tuple
             (each.start or low, high if is_start else each.end or high, both)
             for low, high, picks in found
             for each in options
-            if (both := joined(picks, without(each.picks, ("deadline",)))) is not None
+            if (both := joined(picks, without(each.picks, ("deadline", "open_start")))) is not None
         ]
     limits = []
     for low, high, picks in found:

@@ -115,6 +115,8 @@ def of_bound(part: p.Bound, scene: Scene) -> list[Candidate]:
         anchors = _latest(anchors, scene.now)
     elif part.side == "by" and scene.tense != "past":
         anchors = [each.picked("deadline", "", "") for each in anchors]
+    elif part.side == "until" and scene.tense is None:
+        anchors = [each.picked("open_start", "", "") for each in anchors]
     found = []
     for anchor in anchors:
         start: datetime | None = None

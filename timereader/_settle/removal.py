@@ -96,6 +96,9 @@ def _decide(fork: Fork, found: list[Candidate], policy: Policy, scene: Scene) ->
     if about in ("year", "which_one", "day"):
         if rule == "ask" and ("deadline", "") in found[0].picks:
             rule = "next"
+        elif rule == "latest" and ("open_start", "") in found[0].picks:
+            # Even in a tool for the past, "until Monday" is as often the end of a pause as of a search.
+            rule = "ask"
         is_disputed = ("against_tense", "") in found[0].picks
         if scene.tense and rule not in ("tense", "current", _RULE_OF_TENSE[scene.tense]) and not is_disputed:
             return _by_tense(fork, rule, found, scene)

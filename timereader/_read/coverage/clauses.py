@@ -13,6 +13,7 @@ from timereader._read.parse.context import Context
 
 _MAX_TAIL = 5
 _MAX_UNSPACED_TAIL = 8
+_FOR = frozenset({"FOR"})
 
 
 def accounted_for(found: list[Found], covered: set[int], context: Context) -> list[Found]:
@@ -118,8 +119,16 @@ def _belong_together(left: Found, right: Found, leftovers: Leftovers, context: C
     if len(lengths) == 1:
         # "For two hours tomorrow" is a length and when it is. After a range, a length says it again.
         is_counted = "NUMBER" in leftovers.classes_of(lengths[0]) and classes.isdisjoint(("SMALL", "RANGING"))
+        if len(between) <= 1 and _fits_in(other, one) and context.has_neighbour(_FOR, left.stop, is_ahead=True):
+            return False
         return not (is_counted or isinstance(one, p.Range)) or tree.holds(other, p.Bound)
     return bool(between) or not is_alike
+
+
+def _fits_in(length: p.Part, time: p.Part) -> bool:
+    """As two hours do in a day or an afternoon, where they have no start of their own."""
+    is_open = not tree.holds(time, (p.Clock, p.Every, p.Unclear))
+    return is_open and isinstance(length, p.Duration) and tree.length_in_days(length) < 1
 
 
 def _goes_on(one: p.Part, other: p.Part, between: Kind) -> bool:

@@ -128,6 +128,7 @@ class Leftovers:
         words, at = self._tokens.words, index + way
         while 0 <= at < len(words) and abs(at - index) < _LONGEST_NUMBER and at not in self._covered:
             is_piece = words[at].isdigit() or words[at] in _JOINERS or (way > 0 and self._is_a_suffix(at))
+            is_piece = is_piece and (words[at] != "," or self._context.joins_digits(at))
             if not (is_piece and self._tokens.is_glued(at + (way < 0))):
                 break
             at += way

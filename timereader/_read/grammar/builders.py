@@ -19,6 +19,8 @@ _NEAR_HOURS = 3
 _LAST_EPOCH_SECOND = 10**11
 # Units that languages have words for, as multiples of a unit of the tree.
 _MULTIPLES: dict[str, tuple[int, p.Unit]] = {"fortnight": (2, "week"), "night": (1, "day")}
+# The parts of a day that are one moment.
+_INSTANTS = frozenset({"midnight", "start_of_day", "end_of_day"})
 # Frozen parts are slow to make, and the same few leaves come up again and again.
 _shared = lru_cache(maxsize=1024, typed=True)
 _date, _clock, _rel = _shared(p.Date), _shared(p.Clock), _shared(p.Rel)
@@ -211,6 +213,22 @@ def is_current(part: Part) -> bool:
 
 
 @builder
+def is_ahead(part: Part) -> bool:
+    """For conditions: whether the words themselves put it after today, as "tomorrow" and "next Friday" do."""
+    return any(
+        (isinstance(piece, p.Rel) and piece.offset > 0)
+        or (isinstance(piece, p.Step) and piece.which in ("next", "coming") and piece.anchor is None)
+        for piece in tree.factors(part)
+    )
+
+
+@builder
+def is_a_bare_hour(time: Part) -> bool:
+    """For conditions: whether it is a number alone, with no minutes and no half of the day."""
+    return isinstance(time, p.Clock) and time.minute is None and time.meridiem is None
+
+
+@builder
 def this_time(relative: Part, anchor: Part | None = None) -> Part:
     """This time next week: the present moment, or `anchor`, moved by the units of a relative time."""
     if not isinstance(relative, p.Rel) or not relative.offset or relative.unit == "weekend":
@@ -304,6 +322,9 @@ def shift(anchor: Part, by: Part, sign: int = 1) -> Part:
 
 @builder
 def stretch(anchor: Part, length: Part, sign: int = 1) -> Part:
+    # Two hours "in the afternoon" need not be its first two.
+    day_parts = {each.name for each in tree.walk(anchor) if isinstance(each, p.DayPart)} - _INSTANTS
+    _require(not day_parts or tree.holds(anchor, (p.Clock, p.Bound)) or sign < 0 or days_in(length) >= 1)
     return _measured(p.Stretch, anchor, length, sign)
 
 

@@ -42,6 +42,8 @@ _SYMBOL = re.compile("[\u00a0-\u00bf\u2000-\u2bff\ufe0f\ufeff\U0001f000-\U0001fa
 _INITIALS = re.compile("[B-DF-HJ-NP-TV-XZ]{2,}")
 _AM_OR_PM = re.compile(r"\d ?[ap]m\b", re.IGNORECASE)
 _OPENS_A_SENTENCE = re.compile(r"(?:^|[.!?:\n])\W*\Z")
+_BESIDE_A_NUMBER = (re.compile(r"\b([^\W\d_]{1,8}) \d"), re.compile(r"\d ([^\W\d_]{1,8})\b"))
+_ENGLISH_BEFORE_AN_HOUR = frozenset({"at", "around", "by", "from", "until", "till", "after", "before", "between"})
 
 
 class Spoken(NamedTuple):
@@ -75,6 +77,7 @@ def detect(text: str, expected: str | None = None) -> Spoken:
             guests += _lenders(words, main or "en", script, expected)
         elif script != leading and found[script].main not in (None, UNKNOWN):
             guests += (str(found[script].main),)
+    guests += _around_numbers(text, main, expected)
     return Spoken(main, tuple(guest for guest in dict.fromkeys(guests) if guest != main)[:_MOST_GUESTS])
 
 
@@ -222,6 +225,19 @@ def _lenders(words: list[_Word], host: str, script: str, expected: str | None) -
         if owners := [each for each in by_word.get(word.text, ()) if _is_own_time_word(word, each, host)]:
             found.append(expected if expected in owners else owners[0])
     return tuple(dict.fromkeys(found))
+
+
+def _around_numbers(text: str, main: str | None, expected: str | None) -> tuple[str, ...]:
+    """The expected language and English, if they lend the small words of an hour: "mañana at 3", "um 16 Uhr"."""
+    if main is None or main == UNKNOWN:
+        return ()
+    host, usual = known_words(_code(main)), _code(expected or "en")
+    words = {fold(word)[0] for pattern in _BESIDE_A_NUMBER for word in pattern.findall(text)}
+    is_left = expected is not None and usual not in ("en", _code(main))
+    lenders = [usual] if is_left and not words.isdisjoint(known_words(usual).words) else []
+    if not _ENGLISH_BEFORE_AN_HOUR.isdisjoint(words - host.words):
+        lenders.append("en")
+    return tuple(each for each in lenders if each in languages())
 
 
 def _code(tag: str) -> str:

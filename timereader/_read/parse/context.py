@@ -91,11 +91,20 @@ class Context:
         return symbols
 
     def is_clause_end(self, index: int) -> bool:
-        words = self.tokens.words
-        if words[index] not in CLAUSE_ENDS:
-            return False
+        return self.tokens.words[index] in CLAUSE_ENDS and not self.joins_digits(index)
+
+    def joins_digits(self, index: int) -> bool:
+        """Whether a mark stands inside one number, as in 1,500 and 10.12.20."""
+        tokens, words = self.tokens, self.tokens.words
         is_between_digits = 0 < index < len(words) - 1 and words[index - 1].isdigit() and words[index + 1].isdigit()
-        return not (is_between_digits and self.tokens.is_glued(index) and self.tokens.is_glued(index + 1))
+        if not (is_between_digits and tokens.is_glued(index) and tokens.is_glued(index + 1)):
+            return False
+        if words[index] != ",":
+            return True
+        # Chinese puts no space after its own comma, and no number runs on from a date or from minutes.
+        ends_a_clock = index > 2 and words[index - 2] == ":" and (index < 4 or words[index - 4] != ":")
+        is_beside_a_date = not self.inside_dates.isdisjoint((index - 1, index + 2))
+        return tokens.quote(index, index + 1) == "," and not (ends_a_clock or is_beside_a_date)
 
     def sentence(self, first: int, stop: int) -> tuple[str, str]:
         """The folded words of the sentence before and after some tokens."""

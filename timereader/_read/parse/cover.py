@@ -62,5 +62,5 @@ def _cuts_a_word(context: Context, boundary: int) -> bool:
     if "_" in (left, right):
         return (left + right).strip("_").isdigit()
     if right in _JOINERS:
-        return left.isdigit() and tokens.is_glued(boundary + 1) and words[boundary + 1].isdigit()
-    return left in _JOINERS and right.isdigit() and tokens.is_glued(boundary - 1) and words[boundary - 2].isdigit()
+        return context.joins_digits(boundary)
+    return left in _JOINERS and context.joins_digits(boundary - 1)

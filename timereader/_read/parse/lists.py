@@ -31,9 +31,9 @@ def _with_item(whole: Part, listed: p.Several, item: Part) -> Part:
 
 
 def _cuts(item: Item) -> Iterator[tuple[int, int]]:
-    """Where the words that a rule marks with ^ separate the items."""
+    """Where the words that a rule marks with ^ separate the items. A marked time opens the next item."""
     for index, child in enumerate(item.children):
         if item.rule and index in item.rule.cuts:
-            yield child.first, child.stop
+            yield child.first, child.stop if child.value is True else child.first
         else:
             yield from _cuts(child)
