@@ -14,7 +14,18 @@ from timereader.readers import Reading
 from timereader.tools import Tool, check
 
 NOW = "2026-06-10T10:00:00-04:00"
-VERSION_1 = (Path(__file__).parent / "fixtures" / "conversation-v1.json").read_text()
+
+
+def stored(name):
+    """What a release wrote. Never make these fixtures again."""
+    return (Path(__file__).parent / "fixtures" / f"conversation-{name}.json").read_text(encoding="utf-8")
+
+
+def actions(chat, name, *calls):
+    return [check(chat, Tool.from_schema(name, {}), arguments, NOW).action for arguments in calls]
+
+
+VERSION_1 = stored("v1")
 
 
 class OnceOnly:
@@ -75,7 +86,7 @@ def test_a_version_1_conversation_opens_whole():
         ("[" * 100_000, "damaged"),
         (None, "must be the text"),
         (" " * 4_000_001, "the limit is 4,000,000"),
-        (json.dumps(json.loads(VERSION_1) | {"version": 3}), "version 3, newer"),
+        (json.dumps(json.loads(VERSION_1) | {"version": 4}), "version 4, newer"),
         (json.dumps(json.loads(VERSION_1) | {"locale": ["e"]}), "damaged: locale"),
         (VERSION_1.replace("Europe/Lisbon", "../../etc/passwd"), "unknown zone"),
         (VERSION_1.replace('"hour":7', '"hour":70'), "damaged: .*hour"),
@@ -88,7 +99,7 @@ def test_damaged_or_newer_state_gives_a_clear_error(saved, named):
 
 
 def test_a_version_2_conversation_opens_whole():
-    chat = Conversation.loads((Path(__file__).parent / "fixtures" / "conversation-v2.json").read_text())
+    chat = Conversation.loads(stored("v2"))
     assert [each.quote for each in chat.times if each.status == "accepted"] == ["Breakfast on July 4 at 8:30am"]
     assert spell_turn(chat.answer("am")) == "2026-07-06 09:00"
     room = Tool.from_schema("book_room", {})
@@ -108,14 +119,81 @@ def test_a_version_1_conversation_grounds_a_call():
     [("Europe/Lisbon", "Mars/Base", "unknown zone"), ('"facets":["day"]', '"facets":["repeat"]', "lacks its value")],
 )
 def test_a_damaged_ledger_gives_a_clear_error(old, new, named):
-    before, mark, ledger = (Path(__file__).parent / "fixtures" / "conversation-v2.json").read_text().partition("ledger")
+    before, mark, ledger = stored("v2").partition("ledger")
     with pytest.raises(ValueError, match=named):
         Conversation.loads(before + mark + ledger.replace(old, new))
 
 
 def test_a_chat_saved_before_its_language_had_a_grammar_goes_on():
-    chat = Conversation.loads(
-        (Path(__file__).parent / "fixtures" / "conversation-v1-ru.json").read_text(encoding="utf-8")
-    )
+    chat = Conversation.loads(stored("v1-ru"))
     assert chat.turn.ask.about == "confirm"
     assert chat.answer("да").mentions[0].value.start.isoformat() == "2026-06-11T19:00:00+02:00"
+
+
+def test_a_version_2_chat_with_a_day_or_a_repeat_opens():
+    chat = Conversation.loads(stored("v2-fr"))  # "Une table le samedi soir"
+    assert [value.kind for value in chat.times[0].candidates] == ["repeat", "span"]
+    assert spell_turn(chat.answer("2")) == "2026-06-13 17:00..2026-06-13 21:00"
+    assert actions(chat, "book", {"start": "2026-06-14T19:00"}, {"start": "2026-06-13T19:00"}) == ["refuse", "run"]
+
+
+def test_a_version_2_chat_with_an_hour_or_a_repeat_opens():
+    chat = Conversation.loads(stored("v2-it"))  # "la domenica alle 10"
+    assert chat.turn.ask.about == "meridiem"
+    candidates = chat.answer("di mattina").mentions[0].candidates
+    assert {value.start.isoformat() for value in candidates} == {"2026-06-14T10:00:00+02:00"}
+
+
+def test_a_version_2_chat_with_half_a_surrogate_pair_opens():
+    chat = Conversation.loads(stored("v2-surrogate"))
+    assert [time.quote for time in chat.times] == ["Friday at 7pm", "tomorrow after the match\ud83d"]
+    assert spell_turn(chat.answer("tomorrow at 9pm")) == "2026-06-11 21:00"
+
+
+def test_a_version_2_chat_with_a_range_of_lengths_grounds_a_call():
+    chat = Conversation.loads(stored("v2-range"))  # "A table tomorrow at 3pm", "Delivery takes 2-3 days"
+    assert actions(chat, "book", {"start": "2026-06-18T15:00"}, {"start": "2026-06-11T15:00"}) == ["refuse", "run"]
+
+
+def test_a_version_2_chat_with_a_repeat_accepted_before_the_zone_was_known_opens():
+    chat = Conversation.loads(stored("v2-zoneless"))
+    assert [(time.quote, time.status) for time in chat.times] == [("every Monday at 6pm", "accepted")]
+    call = {"start": "2026-06-15T18:00:00", "rrule": "FREQ=WEEKLY;BYDAY=MO"}
+    chat.observe("user", "Go ahead", now=NOW, zone="Europe/Berlin")
+    assert actions(chat, "sign_up", call | {"rrule": "FREQ=DAILY"}, call) == ["refuse", "run"]
+
+
+@pytest.mark.parametrize(
+    ("locale", "zone", "speaker", "text"),
+    [
+        ("fr", "Europe/Paris", "user", "Une table le samedi soir"),
+        ("it", "Europe/Rome", "user", "la domenica alle 10"),
+        ("en", "UTC", "user", "tomorrow after the match\ud83d"),
+        ("en", None, "assistant", "The class meets every Monday at 6pm"),
+        ("en", "Asia/Tokyo", "tool", "valid from 0002-01-01 to 9998-12-31"),
+    ],
+    ids=range(5),
+)
+def test_what_was_saved_opens(locale, zone, speaker, text):
+    chat = Conversation(zone, locale)
+    chat.observe(speaker, text, now=NOW)
+    assert Conversation.loads(chat.dumps()).times == chat.times != ()
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"end": "0001-01-01T00:00:00+00:00"}, "out of range"),
+        ({"end": None}, "lacks its start or end"),
+        ({"end": "2026-06-15T19:00:00"}, "no UTC offset"),
+        ({"zone": None}, "lacks its zone"),
+        ({"rrule": "weekly"}, "lacks its rule"),
+    ],
+)
+def test_a_damaged_value_is_refused_at_load(change, named):
+    chat = Conversation("Europe/Berlin")
+    chat.observe("assistant", "The class meets every Monday at 6pm", now=NOW)
+    fields = json.loads(chat.dumps())
+    fields["state"]["ledger"]["entries"][0]["values"][0] |= change
+    with pytest.raises(ValueError, match=f"damaged: .*{named}"):
+        Conversation.loads(json.dumps(fields))

@@ -28,6 +28,8 @@ from timereader._settle.policy import Policy
 _FORMAT = "timereader.conversation"
 _VERSION = 3
 _MAX_LINKED_PARTS = 2000
+# Nearer to the calendar's ends, a time cannot be given in another zone.
+_FIRST_DAY, _LAST_DAY = date(1, 1, 3), date(9999, 12, 29)
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 
@@ -164,6 +166,8 @@ def _check(state: State) -> None:
         raise ValueError(f"unknown zone {unknown[0]!r:.60}")
     for value in values:
         _check_value(value)
+        if value.rrule and not value.zone:
+            raise ValueError("a repeat lacks its zone")
     for entry in state.ledger.entries:
         _check_entry(entry)
 
@@ -173,6 +177,9 @@ def _check_entry(entry: Entry) -> None:
         raise ValueError(f"it holds a reading {fault}")
     for value in entry.values:
         _check_value(value)
+        # What was offered before the person's zone was known has none.
+        if value.rrule and entry.zone and not value.zone:
+            raise ValueError("a repeat lacks its zone")
     is_given = any(shape.gives(facet) for shape in entry.shapes for facet in entry.facets)
     if entry.values and entry.facets and entry.clarity != "unread" and not is_given:
         raise ValueError("a time in its ledger lacks its value")
@@ -188,7 +195,9 @@ def _check_value(value: Value) -> None:
         raise ValueError("a time lacks its start or end")
     if any(edge.tzinfo is None for edge in edges):
         raise ValueError("a time has no UTC offset")
-    if value.rrule and not (value.zone and "DTSTART" in value.rrule and rrule.parsed(value.rrule)):
+    if not all(_FIRST_DAY <= edge.date() <= _LAST_DAY for edge in edges):
+        raise ValueError("a time is out of range")
+    if value.rrule and not ("DTSTART" in value.rrule and rrule.parsed(value.rrule)):
         raise ValueError("a repeat lacks its rule")
 
 
