@@ -114,9 +114,10 @@ def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> S
     if state.language is None and not settings.given:
         state = replace(state, language=_greeting_language(text))
     parser = parser_of(settings, state)
-    ledger = acts.after(state.ledger, assistant_acts(state.ledger, parser, moment, text))
     message = state.message
-    if message and message.put == "fresh" and (ask := evaluate(settings, state, message).turn.ask):
+    ask = evaluate(settings, state, message).turn.ask if message else None
+    ledger = acts.after(state.ledger, assistant_acts(state.ledger, parser, moment, _without_our_question(text, ask)))
+    if message and message.put == "fresh" and ask:
         is_relayed = ask.question in text or (
             ask.about == "zone" and "asks_zone" in Cued(text[:2000], parser.for_text(text[:2000]).locales).cues
         )
@@ -126,6 +127,15 @@ def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> S
     timed = {each for each in dated if each.grain != "day"} or dated
     is_one = len(timed) == 1 and len({each.start and each.start.date() for each in dated}) == 1 and moment.clock.zone
     return replace(state, ledger=ledger, message=message, settled=tuple(timed) if is_one else state.settled)
+
+
+def _without_our_question(text: str, ask: Ask | None) -> str:
+    """A question of ours that the assistant passes on offers nothing, or it would explain the very time in doubt."""
+    if ask is None or ask.question not in text:
+        return text
+    for words in (str(ask), ask.question, *(choice.label for choice in ask.choices)):
+        text = text.replace(words, " ")
+    return text
 
 
 def _greeting_language(text: str) -> str | None:

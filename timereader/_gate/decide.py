@@ -137,12 +137,13 @@ def _held(call: Call, objections: list[Raised]) -> Ruling | None:
     for raised in objections:
         digests = _digests(call, raised.evidence.time)
         action = action_for(raised, _is_resent(call, raised))
-        if action in ("run", "note"):
+        is_denied = not set(digests).isdisjoint(ledger.denied)
+        if action in ("run", "note") and not is_denied:
             continue
         ruling = _by(raised)
         if raised.finding == "open":
             return replace(ruling, question=raised.objection.said[0])
-        if not set(digests).isdisjoint(ledger.denied):
+        if is_denied:
             return replace(ruling, code=raised.rule.code, message=_denied_text(raised.evidence.time.sent.arguments))
         if action == "ask":
             return replace(

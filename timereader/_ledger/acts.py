@@ -137,7 +137,8 @@ def apply(ledger: Ledger, act: Act) -> Ledger:
         case Accept(offer, relation):
             return ledger.changed([replace(offer, state=Accepted(ledger.turn, relation))])
         case Decline(entry):
-            return ledger.changed([replace(entry, state=Declined(), said=None)])
+            # A model that was refused before this has not been told of it, so its next call is no resend.
+            return replace(ledger.changed([replace(entry, state=Declined(), said=None)]), refused=())
         case Replace(entry, facets):
             return ledger.changed([entry.without(facets)])
         case Reread(entries):

@@ -72,10 +72,12 @@ def with_verdict(
 ) -> Ledger:
     """The person's yes or no to a call that a model insisted on. After a yes, its time is theirs."""
     acts: list[Act] = [Confirm([digest], is_yes)]
-    if is_yes and value:
-        state, wording = Accepted(ledger.turn + 1, "change"), Wording("range" if value.kind == "span" else "plain")
-        quote = label[:MAX_QUOTE]
-        entry = Entry(0, ledger.turn, "assistant", quote, clock.now, state, clock.zone, facets, (value,))
-        acts.append(Say([replace(entry, wording=wording)]))
-        ledger = replace(ledger, turn=ledger.turn + 1)
-    return after(ledger, acts)
+    if value is None:
+        return after(ledger, acts)
+    state, wording = Accepted(ledger.turn + 1, "change"), Wording("range" if value.kind == "span" else "plain")
+    entry = Entry(0, ledger.turn, "assistant", label[:MAX_QUOTE], clock.now, state, clock.zone, facets, (value,))
+    if is_yes:
+        return after(replace(ledger, turn=ledger.turn + 1), [*acts, Say([replace(entry, wording=wording)])])
+    # The assistant may have put the question in its own words, which were heard as an offer.
+    relayed = [offer for offer in ledger.offers if offer.speaker == "assistant" and offer.agrees_with(entry)]
+    return after(ledger, [*acts, *map(Decline, relayed)])
