@@ -137,6 +137,7 @@ def _held(call: Call, objections: list[Raised]) -> Ruling | None:
     for raised in objections:
         digests = _digests(call, raised.evidence.time)
         action = action_for(raised, _is_resent(call, raised))
+        # The question itself, once a model has put it, is an offer that explains the time. The no to it still holds.
         is_denied = not set(digests).isdisjoint(ledger.denied)
         if action in ("run", "note") and not is_denied:
             continue
