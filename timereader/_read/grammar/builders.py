@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 from timereader import parts as p
 from timereader._core import amending, tree
@@ -378,11 +378,25 @@ def within(*pieces: Part | None) -> Part:
     if kinds.count(p.Every) == 1 == len(kinds) - 1:
         # In "sessions each day for the last 30 days" nothing is yet to recur: the days only group the window.
         whole = next(filter(tree.is_past_window, tree.factors(whole)), whole)
+    if p.Step in kinds and p.Date in kinds:
+        whole = _without_idle_step(whole)
     if p.Range in kinds:
         # Opening hours of several days are no one time.
         timed = (each for each in tree.factors(tree.core(whole)) if type(each) in (p.Range, p.Clock))
         _require(sum(tree.holds(each, p.Clock) for each in timed) < 2)
     return whole
+
+
+def _without_idle_step(whole: Part) -> Part:
+    """A date in full tells which Thursday "this coming Thursday" is. Only the weekday is left to check."""
+    pieces = tree.factors(whole)
+    if not any(isinstance(each, p.Date) and each.year and each.month and each.day for each in pieces):
+        return whole
+    return tree.within(*(each.part if _is_a_stepped_weekday(each) else each for each in pieces))
+
+
+def _is_a_stepped_weekday(part: Part) -> TypeGuard[p.Step]:
+    return isinstance(part, p.Step) and isinstance(part.part, p.Weekday) and part.anchor is None and part.count == 1
 
 
 @builder
