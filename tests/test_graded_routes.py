@@ -6,6 +6,7 @@ import json
 import pytest
 from agent_drivers import LangChain, OpenAIAgents, PydanticAI
 from click.testing import CliRunner
+from pydantic import NaiveDatetime
 
 from timereader import Conversation
 from timereader._cli.main import main
@@ -282,3 +283,24 @@ def test_an_audit_of_a_gated_agents_log_finds_what_the_gate_did(grade):
     assert all(call["rule"] and call["certainty"] for call in held)
     counts = {verdict: last["totals"][verdict] for verdict in ("refuse", "ask", "noted")}
     assert counts == {verdict: outcomes.count(verdict) for verdict in counts}
+
+
+@pytest.mark.parametrize("start", [SEVEN["start"], "2026-06-11T19:00"])
+def test_a_server_that_takes_no_offset_is_sent_none(start):
+    from mcp import Client
+    from mcp.server.mcpserver import MCPServer
+
+    from timereader.integrations.mcp import GatedClient
+
+    server, chat = MCPServer("tables"), Conversation(ZONE)
+
+    @server.tool()
+    def reserve(start: NaiveDatetime) -> str:
+        return start.isoformat()
+
+    async def main():
+        async with Client(server) as client:
+            return await GatedClient(client, chat, now=lambda: NOW).call_tool("reserve", {"start": start})
+
+    chat.observe("user", ASKED[0], now=NOW)
+    assert [block.text for block in asyncio.run(main()).content] == [SEVEN["start"]]

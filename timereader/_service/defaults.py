@@ -21,8 +21,7 @@ class Defaults:
         """A request can name only a preset, so that it never makes a server open a file."""
         if policy and policy.strip().lower() not in PRESETS:
             raise ValueError(f"unknown policy {policy!r:.60}; use one of {', '.join(PRESETS)}")
-        options = given(zone=zone or self.zone, locale=locale or self.locale, reader=self.reader)
-        return Conversation(policy=policy or self.policy, **options)
+        return Conversation(zone or self.zone, locale or self.locale, policy or self.policy, self.reader)
 
     def settings(self, zone: str | None = None, locale: Locales = None, policy: str | None = None) -> Settings:
         return settings_and_state(self.conversation(zone, locale, policy))[0]

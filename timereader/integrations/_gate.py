@@ -1,6 +1,7 @@
 """One agent's gate: its options and its tools' declarations."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, Unpack
@@ -16,6 +17,8 @@ from timereader.integrations._gated_chat import FailedTool, GatedChat
 from timereader.integrations._options import Config, Options
 from timereader.tools import Tool
 
+_MOST_TOOLS = 1000
+
 
 class Gate:
     """It holds no conversation, so that one agent can serve many people."""
@@ -29,6 +32,8 @@ class Gate:
             if tool.name in self._declared:
                 raise ValueError(f"the tool {tool.name!r} is declared twice")
             self._declared[tool.name] = tool
+        # By name, each tool and what it was made from. Frameworks ask for it again at every call.
+        self._made: dict[str, tuple[object, Tool]] = {}
 
     @property
     def proofreads(self) -> bool:
@@ -71,6 +76,16 @@ class Gate:
         """
         if not (isinstance(schema, Mapping) or (isinstance(schema, type) and issubclass(schema, BaseModel))):
             raise ValueError(f"schema must be a JSON Schema object or a pydantic model, not {type(schema).__name__}")
+        source, tool = self._made.get(name, (None, None))
+        if tool is None or source != (schema, annotations, function):
+            tool = self._new_tool(name, schema, annotations, function)
+            if not isinstance(tool, FailedTool) and (name in self._made or len(self._made) < _MOST_TOOLS):
+                self._made[name] = (deepcopy(schema), deepcopy(annotations), function), tool
+        return tool
+
+    def _new_tool(
+        self, name: str, schema: Schema | type[BaseModel], annotations: object, function: Callable[..., Any] | None
+    ) -> Tool:
         tool = self._declared.get(name) or Tool(name)
         try:
             if tool.reads_only is None:
@@ -80,7 +95,10 @@ class Gate:
             else:
                 exact = schema = schema.model_json_schema(schema_generator=NaiveTimes)
             if tool.times is None:
-                return replace(tool, times=with_wall_times(forms_of_schema(schema), exact), schema=schema)
+                # A schema alone says `date-time` also for a parameter that refuses an offset.
+                is_known = "date-time" not in repr(schema) or bool(forms_of_schema(exact or {}))
+                forms = with_wall_times(forms_of_schema(schema), exact)
+                return replace(tool, times=forms, schema=schema, adds_offsets=tool.adds_offsets and is_known)
             parameters = set() if schema.get("additionalProperties") else set(properties_of(schema))
         except Exception:
             log_fault("reading a tool's schema")

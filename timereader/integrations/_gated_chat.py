@@ -73,7 +73,7 @@ class GatedChat:
             text = self._saved.conversation
             if text is None:
                 return None
-            conversation = Conversation.loads(text, self._config.reader)
+            conversation = self._config.recent.loads(text)
             self._last_saved = settings_and_state(conversation)
             return conversation
         except Exception:
@@ -94,7 +94,8 @@ class GatedChat:
         """The chat as text for `Gate.open`. If it cannot be saved, the text holds it as it last was."""
         with self._catching_faults("saving a chat"):
             if (current := settings_and_state(self.conversation)) != self._last_saved:
-                self._saved.conversation, self._last_saved = self.conversation.dumps(), current
+                self._saved.conversation = self._config.recent.dumps(self.conversation, self._saved.conversation)
+                self._last_saved = current
             return _saving.dump(self._saved)
         return _saving.dump(_saving.SavedChat(self._saved.conversation, has_failed=True))
 

@@ -12,6 +12,7 @@ from timereader._clock.clock import app_zone, read_now, ui_window
 from timereader._core.errors import refuse_unknown
 from timereader._core.turn import Window
 from timereader._read.selection import ReaderChoice
+from timereader.integrations._recent import RecentConversations
 from timereader.tools import Decision
 
 Locales = str | Sequence[str]
@@ -45,6 +46,7 @@ class Config:
         self._options = options
         self._warned: set[str] = set()
         self.reader = options.get("reader")
+        self.recent = RecentConversations(self.reader)
         self.on_decision, self.on_finding = options.get("on_decision"), options.get("on_finding")
         self.has_own_clock = options.get("now") is not None
         self.checks_names = options.get("check_names", True)
@@ -76,13 +78,12 @@ class Config:
 
     def _conversation(self, locale: Locales | None) -> Conversation:
         options, zone = self._options, self._options.get("zone")
-        language: dict[str, Any] = {} if locale is None else {"locale": locale}
         return Conversation(
             zone=None if callable(zone) else zone,
+            locale=locale,
             policy=options.get("policy", "careful"),
             reader=self.reader,
             messages=options.get("messages"),
-            **language,
         )
 
     def warn_once(self, text: str) -> None:
