@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from notation import reading_of
+from notation import reading_of, spell_turn
 
 import timereader
 from timereader import memory
@@ -88,6 +88,7 @@ def test_aread_tells_the_language_too():
         ("下周一", "zh"), ("下週一開會", "zh-Hant"), ("6月10日", "zh"),
         ("am 17.09.", "de"), ("6.45'te", "tr"), ("MAÑANA A LAS CINCO", "es"), ("ｄｅｍａｉｎ", "fr"),
         ("зустріч у п'ятницю", "uk"), ("فردا ساعت ۳", "fa"), ("Thanks, Sam! See you in San Jose.", "en"),
+        ("am 5.10.2026 um 17:25h", "de"), ("Hi Sam", "en"), ("El Lunes", "es"), ("Guten Morgen", "de"),
         ("see https://example.de/termine/morgen/ for that", "en"), ("15:10", None), ("", None),
     ],
 )  # fmt: skip
@@ -158,6 +159,65 @@ def test_a_clock_time_among_unknown_words_never_settles(text, locale, reader):
 @pytest.mark.parametrize("text", ["Zumba 6pm", "dentist appt 18:00", "zumba w/ priya 6pm", "El Torito at 6pm", "18:00"])
 def test_terse_english_is_no_unknown_language(text):
     assert booked(text) == "2026-06-10 18:00"
+
+
+@pytest.mark.parametrize("locale", [None, "en"])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("yarın", "2026-06-11"),
+        ("yarın öğlen", "2026-06-11 12:00"),
+        ("5 ve 6 Eylül", "2026-09-05 ; 2026-09-06"),
+        ("أمس", "2026-06-09"),
+        ("بكرة", "2026-06-11"),
+        ("Donnerstagmorgen", "2026-06-11 06:00..2026-06-11 12:00"),
+        ("morgenmiddag", "2026-06-11 12:00..2026-06-11 17:00"),
+        ("réunion de 14h", "2026-06-10 14:00"),
+        ("na sexta", "2026-06-12"),
+        ("大晦日", "2026-12-31"),
+    ],
+)
+def test_a_word_or_two_are_enough(text, expected, locale):
+    assert booked(text, locale) == expected
+
+
+def test_words_that_several_languages_share_go_to_the_one_that_makes_a_time_of_them():
+    assert language_after("na sexta").language == "pt"
+
+
+@pytest.mark.parametrize("text", ["sutra u 15:00", "spostiamo alle 16?"])
+def test_a_time_beside_words_that_tell_no_language_is_asked_about(text):
+    assert read(text).status == "ask"
+
+
+@pytest.mark.parametrize("language", TOMORROW_AT_THREE)
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Friday", "2026-06-12"),
+        ("5pm UTC on Friday", "2026-06-12 19:00"),
+        ("3pm Eastern", "2026-06-11 21:00"),
+        ("before 2020", "..2020-01-01"),
+        ("by midnight", "2026-06-11..2026-06-12"),
+    ],
+)
+def test_a_few_english_words_are_read_in_a_chat_of_any_language(text, expected, language):
+    assert spell_turn(chat_after(TOMORROW_AT_THREE[language], policy="booking").read(text, NOW)) == expected
+
+
+@pytest.mark.parametrize(
+    ("greeting", "text", "language"),
+    [
+        ("Hola, ¿en qué puedo ayudarle?", "15:10", "es"),
+        ("ご予約はいつがよろしいですか", "6月12日", "ja"),
+        ("Olá, como posso ajudar?", "domingo", "pt"),
+        ("Hola, ¿en qué puedo ayudarle?", "tomorrow at 3pm", "en"),
+        ("Welcome to La Casa del Sol!", "15:10", "en"),
+        ("Hello, how can I help?", "domani", "it"),
+    ],
+)
+def test_a_first_message_that_tells_no_language_is_in_that_of_the_greeting(greeting, text, language):
+    assert chat_after(("assistant", greeting), text).turn.reader.locale == language
 
 
 def test_the_apps_region_sets_the_conventions():

@@ -11,13 +11,23 @@ from timereader._read.builtin import BuiltinReader
 from timereader._read.grammar.folding import fold
 from timereader._read.grammar.loading import languages
 from timereader._read.language.known_words import (
+    as_listed,
     common_english,
     foreign_time_words,
+    is_borrowed_time_word,
     known_words,
     languages_by_word,
     written_in,
 )
-from timereader._read.language.writing import HAN, LATIN, han_language, script_of, signed_languages, typed_words
+from timereader._read.language.writing import (
+    HAN,
+    LATIN,
+    han_language,
+    script_of,
+    signed_languages,
+    typed_words,
+    words_in,
+)
 from timereader.parts import Unclear
 
 UNKNOWN = "und"
@@ -30,6 +40,7 @@ _AS_A_NAME, _AS_A_LETTER, _AS_A_RARE_WORD, _BY_ITS_STEM, _BY_ITS_LETTERS = 0.3, 
 _FOR_A_TIME_WORD, _FOR_AM_OR_PM = 0.2, 0.5
 _AS_A_LOAN = 0.7  # people use long English words in any language
 _SHORTEST_STEM, _LONGEST_STEM = 5, 12
+_LONGEST_ABBREVIATION = 3
 # A language without a grammar has to fit better by this much, and so does any that takes over from the expected one.
 _LEAD_WITHOUT_GRAMMAR, _LEAD_TO_SWITCH = 0.5, 2.5
 _SLIGHT_LEAD = 0.35  # more than one name
@@ -40,8 +51,10 @@ _NEUTRAL = frozenset({"am", "pm", "h", "t", "z", "utc", "gmt", "ok", "okay"})
 _ASCII_LETTERS = bytes(ord(chr(code).lower()) if chr(code) in string.ascii_letters else 32 for code in range(256))
 _SYMBOL = re.compile("[\u00a0-\u00bf\u2000-\u2bff\ufe0f\ufeff\U0001f000-\U0001faff]")
 _INITIALS = re.compile("[B-DF-HJ-NP-TV-XZ]{2,}")
+_DIGIT = re.compile(r"\d")
 _AM_OR_PM = re.compile(r"\d ?[ap]m\b", re.IGNORECASE)
-_OPENS_A_SENTENCE = re.compile(r"(?:^|[.!?:\n])\W*\Z")
+# The start of a sentence, and the day before a month, as in "6 Eylül".
+_EXPLAINS_A_CAPITAL = re.compile(r"(?:(?:^|[.!?:\n])\W*|\b\d\d? )\Z")
 
 
 class Spoken(NamedTuple):
@@ -86,21 +99,23 @@ def _is_plain_english(text: str) -> bool:
             return False
     words, english = text.encode().translate(_ASCII_LETTERS).split(), common_english()
     if english.issuperset(words):
-        return len(words) > 2 or (bool(words) and not signed_languages(text))
+        # "Am", "um" and "h" are English words too.
+        is_wordy = len(words) > 2 and max(map(len, words)) > 2
+        return is_wordy or (bool(words) and not signed_languages(text))
     others = set(words) - english
     return 2 * len(others) + 1 < len(words) and foreign_time_words().isdisjoint(others)
 
 
 def _words_by_script(text: str) -> dict[str, list[_Word]]:
     typed = typed_words(text)
-    # In a text that is all capitals, or has one on each word, they mark no names.
-    marks_names = any(word[0].islower() for word in typed)
+    # In a text that is all capitals, or has one on each of several words, they mark no names.
+    marks_names = any(word[0].islower() for word in typed) or (len(typed) <= 2 and not text.isupper())
     words: dict[_Word, None] = {}
     for word in typed:
         is_name = marks_names and word[0][0].isupper()
-        is_name = is_name and not _OPENS_A_SENTENCE.search(word.string[max(word.start() - 8, 0) : word.start()])
+        is_name = is_name and not _EXPLAINS_A_CAPITAL.search(word.string[max(word.start() - 8, 0) : word.start()])
         if (folded := fold(word[0])[0]) and folded not in _NEUTRAL and not _INITIALS.fullmatch(word[0]):
-            words[_Word(folded, is_name)] = None
+            words[_Word(as_listed(folded), is_name)] = None
             if len(words) == _MOST_WORDS:
                 break
     by_script = defaultdict(list)
@@ -124,6 +139,54 @@ def _in_script(text: str, script: str, words: list[_Word], expected: str | None)
     candidates = written_in(script)
     if len(candidates) < 2:
         return Spoken(candidates[0] if candidates else UNKNOWN)
+    scores = _scores_in_context(text, script, words, expected)
+    usual = expected if expected in candidates or script == LATIN else None
+    host = usual or candidates[0]
+    best = _best_fit(text, candidates, scores, usual)
+    has_grammar = best in languages()
+    lead = scores[best] - scores[_code(host)]
+    tells_a_time = lead > 0 and any(_is_own_time_word(word, best, host) for word in words)
+    # With nothing expected, a slight lead is enough.
+    enough = _LEAD_TO_SWITCH if usual else _SLIGHT_LEAD if has_grammar else 1
+    main = best if tells_a_time or lead > enough else host
+    lenders = _lenders(words, main, script, expected)
+    if best != main and has_grammar and lead > _SLIGHT_LEAD and _has_all(best, words):
+        if usual == "en" and len(words) > 1 and _DIGIT.search(text) and not _has_all("en", words):
+            return Spoken(best, lenders)  # in English, "réunion de 14h" would last 14 hours
+        return Spoken(usual, (best, *lenders))  # "yes" or "at 7" in a Spanish chat
+    if usual and main != "en" and scores["en"] >= scores[main] and _may_be_english(words):
+        return Spoken(main, ("en", *lenders))  # "by midnight" in a Polish chat, where both words are known too
+    is_unknown = not tells_a_time and _is_unknown(words, main, scores, usual)
+    may_be_best = has_grammar and best != "en" and lead > _SLIGHT_LEAD and (is_unknown or not scores[main])
+    read = _words_read(text, best) if may_be_best else set()
+    if read and all(word.text in read or known_words(best).has(word.text) for word in words):
+        return Spoken(best, lenders)  # no table can list every compound, such as "Donnerstagmorgen"
+    if is_unknown:
+        lenders = (best, *lenders) if read else lenders
+        return Spoken(usual, (UNKNOWN, *lenders)) if usual else Spoken(UNKNOWN, lenders)
+    return Spoken(main if scores[main] or usual or script != LATIN else None, lenders)
+
+
+def _best_fit(text: str, candidates: tuple[str, ...], scores: dict[str, float], usual: str | None) -> str:
+    with_grammar, scored = languages(), list(filter(scores.get, candidates)) or candidates[:1]
+    best = max(scored, key=lambda language: scores[language] - _LEAD_WITHOUT_GRAMMAR * (language not in with_grammar))
+    tied = [
+        language for language in scored if language in with_grammar and math.isclose(scores[language], scores[best])
+    ]
+    if len(tied) < 2 or best not in tied or "en" in tied or usual in tied:
+        return best
+    # Spanish has every word of "na sexta" too, but only Portuguese makes a time of them.
+    return max(tied[:_MOST_TRIED], key=lambda language: len(_words_read(text, language)))
+
+
+def _words_read(text: str, language: str) -> set[str]:
+    """The words of which a language's grammar makes a time."""
+    readings = BuiltinReader().read(text[:_LONGEST_TRIED], language)
+    quotes = " ".join(reading.quote for reading in readings if not tree.holds(reading.parts, Unclear))
+    return set(map(as_listed, words_in(quotes))) - _NEUTRAL
+
+
+def _scores_in_context(text: str, script: str, words: list[_Word], expected: str | None) -> dict[str, float]:
     scores = _scores(words, script)
     if expected and expected != "en":
         scores[expected] += _AS_A_RARE_WORD * sum(word.text in known_words(expected).rare for word in words)
@@ -133,33 +196,9 @@ def _in_script(text: str, script: str, words: list[_Word], expected: str | None)
             scores[language] += 1
     elif script == "CYRILLIC":
         # Its languages share many words, but each has letters of its own, and borrows none.
-        for language in candidates:
+        for language in written_in(script):
             scores[language] -= sum(not known_words(language).letters.issuperset(word.text) for word in words)
-    with_grammar, scored = languages(), list(filter(scores.get, candidates)) or candidates[:1]
-    best = max(scored, key=lambda each: scores[each] - _LEAD_WITHOUT_GRAMMAR * (each not in with_grammar))
-    usual = expected if expected in candidates or script == LATIN else None
-    tied = [each for each in scored if each in with_grammar and math.isclose(scores[each], scores[best])]
-    if len(tied) > 1 and best in tied and scores[best] and not {"en", usual}.intersection(tied):
-        best = max(tied[:_MOST_TRIED], key=lambda each: _letters_read(text, each))
-    host = usual or candidates[0]
-    lead = scores[best] - scores[_code(host)]
-    tells_a_time = any(_is_own_time_word(word, best, host) for word in words)
-    # With nothing expected, a slight lead is enough.
-    enough = _LEAD_TO_SWITCH if usual else _SLIGHT_LEAD if best in with_grammar else 1
-    is_clear = lead > enough or (lead > 0 and tells_a_time)
-    main = best if is_clear else host
-    lenders = _lenders(words, main, script, expected)
-    if best != main and best in with_grammar and lead > _SLIGHT_LEAD and _has_all(best, words):
-        return Spoken(usual, (best, *lenders))  # "yes" or "at 7" in a Spanish chat
-    if not (tells_a_time and is_clear) and _is_unknown(words, main, scores[main], usual):
-        return Spoken(usual, (UNKNOWN, *lenders)) if usual else Spoken(UNKNOWN, lenders)
-    return Spoken(main if scores[main] or usual or script != LATIN else None, lenders)
-
-
-def _letters_read(text: str, language: str) -> int:
-    """Spanish has every word of "na sexta" too, but only Portuguese makes a time of them."""
-    readings = BuiltinReader().read(text[:_LONGEST_TRIED], language)
-    return sum(len(reading.quote) for reading in readings if not tree.holds(reading.parts, Unclear))
+    return scores
 
 
 def _scores(words: list[_Word], script: str) -> dict[str, float]:
@@ -196,15 +235,22 @@ def _has_all(language: str, words: list[_Word]) -> bool:
     return all(known_words(language).has(word.text) for word in words)
 
 
-def _is_unknown(words: list[_Word], language: str, score: float, expected: str | None) -> bool:
+def _may_be_english(words: list[_Word]) -> bool:
+    """A short name, such as CET, is in no language."""
+    return _has_all("en", [word for word in words if not word.is_name or len(word.text) > _LONGEST_ABBREVIATION])
+
+
+def _is_unknown(words: list[_Word], language: str, scores: dict[str, float], expected: str | None) -> bool:
     """Whether too few of the words are known for the message to be in any language of the table."""
+    score = scores[language]
     plain = [word.text for word in words if not word.is_name and len(word.text) > 1]
     if language == expected != "en":
         # Only English has a dictionary here, so most nouns and verbs of the others are not known either.
         return not score and len(plain) > 2
     strange = sum(not known_words(_code(language)).has(word) for word in plain)
     if language != "en" and score <= 1:
-        return strange > 0  # one short word is found in some language by chance
+        # One short word is found in some language by chance: "sutra" is Indonesian silk and a Croatian tomorrow.
+        return strange > 0 or max(scores.values()) > score
     return score < _LEAST_SHARE_KNOWN * len(plain) and strange > bool(expected or score)
 
 
@@ -219,8 +265,11 @@ def _lenders(words: list[_Word], host: str, script: str, expected: str | None) -
     """The languages of the time words that the host lacks."""
     by_word, found = languages_by_word(script), []
     for word in words:
-        if owners := [each for each in by_word.get(word.text, ()) if _is_own_time_word(word, each, host)]:
+        owners = [language for language in by_word.get(word.text, ()) if _is_own_time_word(word, language, host)]
+        if owners:
             found.append(expected if expected in owners else owners[0])
+        elif host != "en" and is_borrowed_time_word(word.text, host):
+            found.append("en")
     return tuple(dict.fromkeys(found))
 
 

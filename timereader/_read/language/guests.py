@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from timereader import parts as p
 from timereader._core import tree
-from timereader._read.language.known_words import known_words
+from timereader._read.language.known_words import as_listed, is_borrowed_time_word, known_words
 from timereader._read.language.writing import LATIN, script_of, words_in
 from timereader._read.port import Reader, Reading
 
@@ -27,7 +27,7 @@ class _Wrapping:
 
 @dataclass(frozen=True)
 class Guest(_Wrapping):
-    """Reads only the phrases that hold a word of its `language` which the `host` language lacks.
+    """Reads a text that is all in its `language`, or else the phrases with a word of it that the `host` language lacks.
 
     Unless the language `is_expected`, one such word in a whole message may be a name, so its phrase is confirmed.
     """
@@ -37,18 +37,29 @@ class Guest(_Wrapping):
     is_expected: bool
 
     def read(self, text: str, locale: str) -> list[Reading]:
-        readings = [reading for reading in self.reader.read(text, locale) if self._own_words(reading.quote)]
+        readings = list(self.reader.read(text, locale))
+        if readings and not all(map(known_words(self.language).has, _listed_words(text))):
+            readings = [reading for reading in readings if self._own_words(reading.quote)]
         if self.is_expected or not readings:
             return readings
         own = self._own_words(text)
-        is_doubtful = len(own) == 1 and script_of(min(own)) == LATIN
+        is_doubtful = len(own) <= 1 and all(script_of(word) == LATIN for word in own)
         return [replace(reading, confirm=True) for reading in readings] if is_doubtful else readings
 
     def _own_words(self, text: str) -> set[str]:
         guest, host = known_words(self.language), known_words(self.host)
         own_scripts = guest.scripts - host.scripts - {LATIN}
-        words = words_in(text)
-        return {word for word in words if script_of(word) in own_scripts or (guest.has(word) and not host.has(word))}
+        return {
+            word
+            for word in _listed_words(text)
+            if script_of(word) in own_scripts
+            or (guest.has(word) and not host.has(word))
+            or (self.language == "en" and is_borrowed_time_word(word, self.host))
+        }
+
+
+def _listed_words(text: str) -> list[str]:
+    return [as_listed(word) for word in words_in(text)]
 
 
 @dataclass(frozen=True)

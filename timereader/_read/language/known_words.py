@@ -3,7 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from timereader._core.data import data_folder
+from timereader._core.data import data_folder, table
+from timereader._read.grammar.loading import languages
 
 
 class KnownWords(NamedTuple):
@@ -52,6 +53,29 @@ def languages_by_word(script: str) -> dict[str, list[str]]:
         for word in known_words(language).words:
             found.setdefault(word, []).append(language)
     return found
+
+
+def as_listed(word: str) -> str:
+    """A grammar may list a word in other letters than people type: the Turkish "yarın" as "yarin"."""
+    if word.isascii():
+        return word
+    for language, letters in _same_letters().items():
+        listed = word.translate(letters)
+        if listed != word and listed in known_words(language).words:
+            is_anothers = any(word in known_words(other).words for other in languages() if other != language)
+            return word if is_anothers else listed
+    return word
+
+
+@cache
+def _same_letters() -> dict[str, dict[int, str]]:
+    listed = table("locales", "detection/signs.toml")["same_letters"]
+    return {language: str.maketrans(letters) for language, letters in listed.items()}
+
+
+def is_borrowed_time_word(word: str, language: str) -> bool:
+    """Whether a language has an English time word only in a name, as Spanish has "Friday" in "Black Friday"."""
+    return word in known_words("en").time_words and word in known_words(language).rare
 
 
 @cache
