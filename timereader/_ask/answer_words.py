@@ -11,6 +11,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 # Groups of digits go together, since a part of a card's number may read as a time.
 _PIECE = re.compile(rf"\d{{3,}}(?: \d{{3,}})+|[{_UNSPACED}]|[,;!?，、。；！？]|[^\s,;!?，、。；！？{_UNSPACED}]+")
 _PLAIN_WORD = re.compile(r"[^\d@/]*")
+_DAY_OF_A_MONTH = re.compile(r"(?<!\d)[0-3]?\d(?!\d)")
 
 
 def answering_words(reply: str, heard: Heard, hear: Callable[[str], Heard]) -> str:
@@ -40,7 +41,8 @@ def quoted_words(reply: str, heard: Heard, readings: Sequence[Reading]) -> str:
     quotes, rest = [reading.quote for reading in readings], reply
     for quote in quotes:
         rest = rest.replace(quote, " ", 1)
-    return reply.strip() if not heard.unheard and _PLAIN_WORD.fullmatch(rest) else " ".join(quotes)
+    is_all_answer = not heard.unheard and _PLAIN_WORD.fullmatch(_DAY_OF_A_MONTH.sub(" ", rest, 1))
+    return reply.strip() if is_all_answer else " ".join(quotes)
 
 
 def _meaning(heard: Heard) -> list[Stretch]:

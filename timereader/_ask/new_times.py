@@ -67,8 +67,10 @@ def _given(readings: list[Reading], heard: Heard, reply: str, old: p.Part) -> p.
         is_number = any(isinstance(piece, p.Clock) for piece in pieces)
         if is_number and (reply.strip() == "0" or not tree.holds(old, (p.Clock, p.DayPart, p.Unclear))):
             raise Refused("not_understood")
-    elif not any(tree.holds(piece, (p.Clock, p.DayPart)) for piece in pieces):
-        pieces += [part for part in weak if isinstance(part, p.DayPart)]
+    else:
+        pieces = _with_its_date(pieces, weak)
+        if not any(tree.holds(piece, (p.Clock, p.DayPart)) for piece in pieces):
+            pieces += [part for part in weak if isinstance(part, p.DayPart)]
     if len(pieces) == 2 and tree.is_time_of_day(pieces[0]) != tree.is_time_of_day(pieces[1]):
         return tree.within(*pieces)
     zones = [part.zone for part in weak if isinstance(part, p.Zoned) and isinstance(part.part, p.Now)]
@@ -80,6 +82,17 @@ def _given(readings: list[Reading], heard: Heard, reply: str, old: p.Part) -> p.
         case p.Shift(p.Now(), p.Duration(count, "year", None), sign) if tree.cycle(old) == 365 and count < 100:
             return p.Rel("year", sign * round(count))  # "in two years" says which year, not which day
     return pieces[0]
+
+
+def _with_its_date(pieces: list[p.Part], weak: list[p.Part]) -> list[p.Part]:
+    """In "12th sorry, the Saturday" both name one day, though a reader takes a bare "12th" for no time."""
+    days_of_a_month = [part for part in weak if isinstance(part, p.Date) and part.month is None and part.day]
+    others = [piece for piece in pieces if piece not in days_of_a_month]
+    if len(days_of_a_month) != 1 or len(others) != 1:
+        return pieces
+    days = [factor for factor in tree.factors(others[0]) if not tree.is_time_of_day(factor)]
+    names_no_date = all(isinstance(day, p.Weekday) for day in days)
+    return [tree.within(days_of_a_month[0], others[0])] if names_no_date else pieces
 
 
 def _amended(old: p.Part, new: p.Part) -> p.Part:
