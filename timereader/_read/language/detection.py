@@ -55,6 +55,8 @@ _DIGIT = re.compile(r"\d")
 _AM_OR_PM = re.compile(r"\d ?[ap]m\b", re.IGNORECASE)
 # The start of a sentence, and the day before a month, as in "6 Eylül".
 _EXPLAINS_A_CAPITAL = re.compile(r"(?:(?:^|[.!?:\n])\W*|\b\d\d? )\Z")
+_BESIDE_A_NUMBER = (re.compile(r"\b([^\W\d_]{1,8}) \d"), re.compile(r"\d ([^\W\d_]{1,8})\b"))
+_ENGLISH_BEFORE_AN_HOUR = frozenset({"at", "around", "by", "from", "until", "till", "after", "before", "between"})
 
 
 class Spoken(NamedTuple):
@@ -88,6 +90,7 @@ def detect(text: str, expected: str | None = None) -> Spoken:
             guests += _lenders(words, main or "en", script, expected)
         elif script != leading and found[script].main not in (None, UNKNOWN):
             guests += (str(found[script].main),)
+    guests += _around_numbers(text, main, expected)
     return Spoken(main, tuple(guest for guest in dict.fromkeys(guests) if guest != main)[:_MOST_GUESTS])
 
 
@@ -271,6 +274,19 @@ def _lenders(words: list[_Word], host: str, script: str, expected: str | None) -
         elif host != "en" and is_borrowed_time_word(word.text, host):
             found.append("en")
     return tuple(dict.fromkeys(found))
+
+
+def _around_numbers(text: str, main: str | None, expected: str | None) -> tuple[str, ...]:
+    """The expected language and English, if they lend the small words of an hour: "mañana at 3", "um 16 Uhr"."""
+    if main is None or main == UNKNOWN:
+        return ()
+    host, usual = known_words(_code(main)), _code(expected or "en")
+    words = {fold(word)[0] for pattern in _BESIDE_A_NUMBER for word in pattern.findall(text)}
+    is_left = expected is not None and usual not in ("en", _code(main))
+    lenders = [usual] if is_left and not words.isdisjoint(known_words(usual).words) else []
+    if not _ENGLISH_BEFORE_AN_HOUR.isdisjoint(words - host.words):
+        lenders.append("en")
+    return tuple(each for each in lenders if each in languages())
 
 
 def _code(tag: str) -> str:
