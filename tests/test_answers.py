@@ -351,3 +351,18 @@ def test_an_answer_that_is_observed_leaves_its_other_words_unsaved(answer):
     chat.observe("user", "tomorrow at 7", now=NOW)
     assert chat.observe("user", answer, now=NOW).status == "resolved"
     assert "4111" not in chat.dumps() and "swordfish" not in chat.dumps()
+
+
+@pytest.mark.parametrize("answer", ["*20th sorry, the saturday", "sorry, the 20th, the saturday", "20th, saturday"])
+def test_an_answer_keeps_the_day_of_the_month_beside_a_weekday(answer):
+    chat = Conversation(zone="UTC", policy="booking")
+    chat.read("book the 19th at 7", now="2026-06-10T10:00:00Z")
+    chat.answer(answer)
+    assert chat.answer("pm").mentions[0].value.start.isoformat() == "2026-06-20T19:00:00+00:00"
+
+
+def test_a_starred_day_corrects_the_last_message():
+    chat = Conversation(zone="UTC", policy="booking")
+    chat.observe("user", "book the 19th", now="2026-06-10T10:00:00Z")
+    turn = chat.observe("user", "*20th sorry, the saturday", now="2026-06-10T10:00:00Z")
+    assert [mention.value.start.day for mention in turn.mentions] == [20]

@@ -51,6 +51,7 @@ def offered(turn):
         ("en", "Naperville", "America/Chicago"),
         ("en", "  NAPERVILLE. ", "America/Chicago"),
         ("en", "i live near naperville, thanks", "America/Chicago"),
+        ("en", "naperville il", "America/Chicago"),
         ("en", "Springfield, MA", "America/New_York"),
         ("en", "Springfield, Illinois", "America/Chicago"),
         ("en", "Cambridge, UK", "Europe/London"),
@@ -158,6 +159,14 @@ def test_other_mentions_of_a_place_do_not_answer_it(text):
 
 def test_a_statement_that_fits_two_zones_brings_a_choice():
     assert offered(read("I'm in Portland. Friday at 2pm?", now=NOW)) == ["Los Angeles", "New York"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "start"),
+    [("My timezone is EST.", "14:00:00-04:00"), ("Calling from Denver.", "14:00:00-06:00")],
+)
+def test_a_stated_zone_raises_no_question_of_its_own(statement, start):
+    assert start_of(read(f"{statement} Book June 20 at 2pm", now=NOW)) == f"2026-06-20T{start}"
 
 
 def test_the_apps_zone_wins_over_a_statement():

@@ -24,7 +24,12 @@ def new_time(reply: str, readings: list[Reading], heard: Heard, said: Said, scen
     attempts = [_amended(old, new)] * (is_time_of_day or not said.is_declined) + [new] * (not is_time_of_day)
     part = _first_possible(attempts, scene)
     is_doubted = _may_be_a_fragment(old, part, heard) and not any(each.confirm for each in readings)
-    words = " ".join(each.quote for each in readings) if part == new else f"{said.reading.quote} … {reply.strip()}"
+    if part != new:
+        words = f"{said.reading.quote} … {reply.strip()}"
+    elif len(readings) == 1 and readings[0].parts != new:
+        words = reply.strip()
+    else:
+        words = " ".join(reading.quote for reading in readings)
     reading = replace(
         said.reading,
         parts=part,

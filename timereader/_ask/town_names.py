@@ -16,7 +16,7 @@ _UNSPACED = "\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[{INDIC_LETTERS}\u0300-\u036f\u064b-\u0670\u0e31-\u0e4e])+")
 _INSIDE_A_NAME = re.compile(r"[ .'‘’・·–-]{0,3}")
 _IANA_NAME = re.compile(r"\b[A-Za-z]+/[\w/-]+")
-_CODE_AFTER = re.compile(r"(?:, ?| (?=[A-Z]{2}))([A-Za-z]{2})\b\.?(?! ?[^\W\d_]{2})")
+_CODE_AFTER = re.compile(r"(?:, ?| (?=[A-Z]{2}|[a-z]{2}\.?$))([A-Za-z]{2})\b\.?(?! ?[^\W\d_]{2})")
 _MOST_WORDS, _LONGEST_NAME, _LONGEST_UNSPACED_NAME = 40, 7, 10
 _SHORTEST_IN_LOWER_CASE, _SHORTEST_STEM = 4, 3
 _WELL_KNOWN_THOUSANDS = 500

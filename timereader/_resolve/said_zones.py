@@ -10,6 +10,8 @@ from timereader._resolve.candidate import Candidate, Picks, Scene, Unresolvable
 
 def of_zoned(part: p.Zoned, scene: Scene) -> list[Candidate]:
     meanings = _meanings(part.zone, scene)
+    if not part.stated and _is_the_persons_own(meanings, scene):
+        return scene.resolve(part.part, scene)  # "My time zone is EST. Book 2pm."
     found = []
     for name, letters_offset in meanings:
         picks: Picks = {("zone_abbreviation", part.zone): name} if len(meanings) > 1 else {}
@@ -21,6 +23,12 @@ def of_zoned(part: p.Zoned, scene: Scene) -> list[Candidate]:
         return found
     own = [each.picked("place", part.zone, "own") for each in scene.resolve(part.part, scene)]
     return own + [each.picked("place", part.zone, "there") for each in found]
+
+
+def _is_the_persons_own(meanings: list[tuple[str, str]], scene: Scene) -> bool:
+    if scene.home is None or len(meanings) > 1:
+        return False
+    return zones.behaviour(meanings[0][0], scene.now) == zones.behaviour(scene.home, scene.now)
 
 
 def _meanings(said: str, scene: Scene) -> list[tuple[str, str]]:

@@ -176,7 +176,7 @@ def _best_fit(text: str, candidates: tuple[str, ...], scores: dict[str, float], 
     tied = [
         language for language in scored if language in with_grammar and math.isclose(scores[language], scores[best])
     ]
-    if len(tied) < 2 or best not in tied or "en" in tied or usual in tied:
+    if len(tied) < 2 or best not in tied or usual in tied or scores[best] - scores["en"] <= _SLIGHT_LEAD:
         return best
     # Spanish has every word of "na sexta" too, but only Portuguese makes a time of them.
     return max(tied[:_MOST_TRIED], key=lambda language: len(_words_read(text, language)))
@@ -231,7 +231,7 @@ def _likely_owners(word: str, script: str) -> tuple[list[str], float]:
             return owners, _BY_ITS_STEM
     if word.isascii():
         return [], 0
-    return [each for each in written_in(script) if known_words(each).letters.issuperset(word)], _BY_ITS_LETTERS
+    return [code for code in written_in(script) if known_words(code).letters.issuperset(word)], _BY_ITS_LETTERS
 
 
 def _has_all(language: str, words: list[_Word]) -> bool:
@@ -286,7 +286,7 @@ def _around_numbers(text: str, main: str | None, expected: str | None) -> tuple[
     lenders = [usual] if is_left and not words.isdisjoint(known_words(usual).words) else []
     if not _ENGLISH_BEFORE_AN_HOUR.isdisjoint(words - host.words):
         lenders.append("en")
-    return tuple(each for each in lenders if each in languages())
+    return tuple(language for language in lenders if language in languages())
 
 
 def _code(tag: str) -> str:
