@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from timereader._chat import auditing
+from timereader._cli.json_lines import MAX_LINE
 from timereader._cli.main import main
 
 ROOT = Path(__file__).parent.parent
@@ -68,6 +69,12 @@ def test_a_right_call_gets_no_decision_and_a_wrong_one_is_denied(hook):
     output = hook([ASKED, '{"type": "assis'], WRONG)
     assert (output["hookEventName"], output["permissionDecision"]) == ("PreToolUse", "deny")
     assert "2026-06-11" in output["permissionDecisionReason"]
+    assert output["permissionDecisionReason"].endswith("(timereader's rule: contradicts, sure)")
+
+
+def test_a_line_that_cannot_be_read_may_be_a_correction(hook):
+    with_a_picture = line("user", f"Make that June 18 {'x' * MAX_LINE}")
+    assert hook([ASKED, with_a_picture, line("assistant", "Very well.")], WRONG) is None
 
 
 def test_on_a_real_transcript(hook):

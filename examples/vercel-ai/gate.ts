@@ -4,6 +4,8 @@ import { asSchema, type ModelMessage, type Tool, type ToolSet } from "ai";
 export interface Decision {
   action: "run" | "ask" | "refuse";
   arguments: Record<string, unknown> | null;
+  rule: string | null;
+  certainty: "sure" | "doubt" | null;
   message: string | null;
   ask: { question: string; choices: { id: string; label: string }[] } | null;
 }

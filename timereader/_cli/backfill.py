@@ -13,7 +13,6 @@ from timereader._clock.clock import app_zone
 from timereader._memory.dating import Dated, date_memory, memory_settings
 from timereader._memory.records import Memory, memory_of, own_time
 from timereader._memory.timestamps import parse_timestamp
-from timereader._service.defaults import given
 from timereader._settle.policy import Policy
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -62,8 +61,7 @@ class _Batch:
         if len(memory.times) > 1:
             raise ValueError("a message has one timestamp, not a list of them")
         now = memory.times[0].instant if memory.times else None
-        options = given(locale=memory.locale or self.locale, policy=self.policy, reader=self.reader)
-        turn = read(memory.text, now, memory.zone, **options)
+        turn = read(memory.text, now, memory.zone, memory.locale or self.locale, self.policy, self.reader)
         warning = None if now else "had no timestamp, so this moment was taken; --time-field names the field"
         return {"timereader": turn.model_dump(mode="json")}, warning
 

@@ -1,8 +1,7 @@
 """`timereader hook`: the gate as a PreToolUse hook of Claude Code and its Agent SDK."""
 
 import json
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -74,14 +73,15 @@ def hook(now: str | None, **defaults: Any) -> None:
         click.echo(json.dumps({"hookSpecificOutput": {"hookEventName": _EVENT, **output}}))
 
 
-def _output(decision: Decision) -> dict[str, str | None]:
+def _output(decision: Decision) -> dict[str, str]:
     """It is never "allow", which would skip the person's own permission prompt."""
+    rule = f"(timereader's rule: {', '.join(filter(None, [decision.rule, decision.certainty]))})"
     if decision.action == "refuse":
-        return {"permissionDecision": "deny", "permissionDecisionReason": decision.message}
+        return {"permissionDecision": "deny", "permissionDecisionReason": f"{decision.message} {rule}"}
     if decision.ask:
-        reason = f"{decision.ask.question}\n{decision.tool}: {sent_text(decision.proposed)}"
+        reason = f"{decision.ask.question}\n{decision.tool}: {sent_text(decision.proposed)}\n{rule}"
         return {"permissionDecision": "ask", "permissionDecisionReason": reason}
-    return {"additionalContext": decision.message} if decision.message else {}
+    return {"additionalContext": f"{decision.message} {rule}"} if decision.message else {}
 
 
 def _history(given: Mapping[str, Any], zone: str | None) -> History:
@@ -92,12 +92,23 @@ def _history(given: Mapping[str, Any], zone: str | None) -> History:
     own = transcript.with_suffix("") / "subagents" / Path(f"agent-{given.get('agent_id')}.jsonl").name
     for file in (transcript, own) if own.is_file() else (transcript,):
         with opened(str(file)) as source:
-            for number, line in lines_of(decoded(source)):
-                # The last line may be half written.
-                with suppress(ValueError):
-                    if claude_code.is_line(fields := object_on(line)):
-                        history.add(fields, number)
+            _add_lines(history, lines_of(decoded(source)))
     return history
+
+
+def _add_lines(history: History, lines: Iterable[tuple[int, str]]) -> None:
+    """A line that cannot be read, such as one with a large picture, may hold a time. The last may be half written."""
+    follows_a_gap = False
+    for number, line in lines:
+        if follows_a_gap:
+            history.events.append(Event("unread", ""))
+        try:
+            fields, follows_a_gap = object_on(line), False
+        except ValueError:
+            follows_a_gap = True
+            continue
+        if claude_code.is_line(fields):
+            history.add(fields, number)
 
 
 def _latest(events: list[Event]) -> list[Event]:

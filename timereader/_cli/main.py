@@ -17,7 +17,6 @@ from timereader._cli.mcp import mcp
 from timereader._cli.options import reading_options
 from timereader._cli.printing import turn_lines
 from timereader._cli.serve import serve
-from timereader._service.defaults import given
 
 
 class _Commands(click.Group):
@@ -70,7 +69,7 @@ def read(
         raise click.UsageError("give a message, or --batch to read JSON Lines")
     if jobs != 1 or text_field or time_field:
         raise click.UsageError("--jobs, --text-field and --time-field need --batch")
-    turn = timereader.read(text, **given(**settings))
+    turn = timereader.read(text, **settings)
     click.echo(json.dumps(turn.model_dump(mode="json"), ensure_ascii=False, indent=2) if as_json else turn_lines(turn))
 
 
@@ -89,7 +88,7 @@ def chat(now: str | None, **settings: Any) -> None:
 
     While a question is open, a line is its answer; "never mind" drops the question.
     """
-    conversation = timereader.Conversation(**given(**settings))
+    conversation = timereader.Conversation(**settings)
     turn = conversation.read("", now=now)
     while True:
         if sys.stdin.isatty():
@@ -106,5 +105,5 @@ def chat(now: str | None, **settings: Any) -> None:
 @reading_options
 def explain(text: str, now: str | None, zone: str | None, **settings: Any) -> None:
     """Show the tokens, the parts, the candidates and what removed each."""
-    for line in explanation(timereader.Conversation(**given(**settings)), text, now, zone):
+    for line in explanation(timereader.Conversation(**settings), text, now, zone):
         click.echo(line)

@@ -1,7 +1,6 @@
 """A command's options, as the settings of requests that name none of their own."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from timereader._chat.conversation import Conversation, settings_and_state
 from timereader._chat.settings import Settings
@@ -25,8 +24,3 @@ class Defaults:
 
     def settings(self, zone: str | None = None, locale: Locales = None, policy: str | None = None) -> Settings:
         return settings_and_state(self.conversation(zone, locale, policy))[0]
-
-
-def given(**options: Any) -> dict[str, Any]:
-    """Those that are not None, so that the library's own defaults hold for the rest."""
-    return {name: value for name, value in options.items() if value is not None}

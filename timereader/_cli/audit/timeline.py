@@ -9,9 +9,11 @@ from timereader._cli.audit.wording import label_of, readable
 from timereader._core.turn import Value
 from timereader._gate.decision import Dispute
 from timereader._gate.wording import is_moment
+from timereader._ledger.entries import Time
 
 _MOST_BARS = 6
 _MARGIN = 0.06
+_FAR = timedelta(days=180)
 
 
 class _Bar(NamedTuple):
@@ -23,8 +25,8 @@ class _Bar(NamedTuple):
 
 def timeline(dispute: Dispute) -> Element | None:
     """None unless both sides have a place in time, which a length has not."""
-    said = [(label_of(time), value, "day" in time.says) for time in dispute.said for value in time.candidates[:2]]
     sent = [value for value in dispute.sent_values if _is_placed(value)][:_MOST_BARS]
+    said = [(label_of(time), value, "day" in time.says) for time in dispute.said for value in _drawn(time, sent)]
     bars = [
         _bar(label, value, None if has_day or not sent else sent[0])
         for label, value, has_day in said
@@ -48,6 +50,13 @@ def timeline(dispute: Dispute) -> Element | None:
         )
         rows += [tag("span.side", bar.label), tag("span.track", mark), tag("span.when", bar.text)]
     return tag("div.timeline", *rows)
+
+
+def _drawn(time: Time, sent: list[Value]) -> list[Value]:
+    """Its first two readings. One in another year would squeeze the rest of the axis into a dot."""
+    start = sent[0].start if sent else None
+    readings = list(time.candidates[:2])
+    return [value for value in readings if start and value.start and abs(value.start - start) < _FAR] or readings
 
 
 def _is_placed(value: Value) -> bool:

@@ -3,8 +3,9 @@
 from datetime import timedelta
 
 from timereader._chat.auditing import Audited
+from timereader._core.lengths import elapsed
 from timereader._core.turn import Value
-from timereader._gate.wording import is_moment, quoted, sent_text, value_text
+from timereader._gate.wording import is_moment, length_text, quoted, sent_text, value_text
 from timereader._ledger.entries import Time
 
 _SPEAKERS = {"user": "said", "assistant": "offered", "tool": "result"}
@@ -31,6 +32,8 @@ def _meaning(time: Time) -> str:
 
 def readable(value: Value, has_day: bool = True) -> str:
     start, end = value.start, value.end
+    if value.duration and (length := elapsed(value.duration)):
+        return length_text(length)
     if value.duration or value.rrule or not (start and end):
         return value_text(value)
     is_days = not any(edge.hour or edge.minute for edge in (start, end)) and not is_moment(value)
