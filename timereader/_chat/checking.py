@@ -64,10 +64,10 @@ def checked(
     return result._replace(decision=untouched)
 
 
-def _decided(
-    settings: Settings, state: State, tool: Tool, is_the_apps_clock: bool, log_only: bool, record: dict[str, Any]
-) -> Checked:
-    now = record["now"]
+def gate_input(
+    settings: Settings, state: State, tool: Tool, arguments: dict[str, Any], now: datetime, is_the_apps_clock: bool
+) -> tuple[Call, Message, Turn]:
+    """The call as the gate sees it, and the person's latest message and turn within the tool's limits."""
     own = state.message or Message(
         turn_clock(now, "app" if is_the_apps_clock else "default", None, settings.zone, None)
     )
@@ -78,7 +78,13 @@ def _decided(
     answered = {plain_words(mention.quote): mention.value for mention in turn.mentions if mention.value}
     # An app that declares its clock may be replaying; its tools' facts are not judged by the system's.
     present = moment if is_the_apps_clock or clock.now_source == "default" else clock.now
-    call = Call(tool, record["proposed"], state.ledger, parser_of(settings, state), clock, answered, moment, present)
+    return Call(tool, arguments, state.ledger, parser_of(settings, state), clock, answered, moment, present), own, turn
+
+
+def _decided(
+    settings: Settings, state: State, tool: Tool, is_the_apps_clock: bool, log_only: bool, record: dict[str, Any]
+) -> Checked:
+    call, own, turn = gate_input(settings, state, tool, record["proposed"], record["now"], is_the_apps_clock)
     ruling = _after_the_persons_word(own, decide(call))
     asking = ruling.question and message_asking(settings, state, own, call, ruling.question)
     if ruling.question and not asking:

@@ -11,7 +11,7 @@ import timereader
 from timereader._cli.audit.command import audit
 from timereader._cli.backfill import annotate, batch_options, read_batch
 from timereader._cli.check import check
-from timereader._cli.explain import explanation
+from timereader._cli.explain.command import explain
 from timereader._cli.hook import hook
 from timereader._cli.mcp import mcp
 from timereader._cli.options import reading_options
@@ -77,6 +77,7 @@ def read(
 main.add_command(annotate)
 main.add_command(audit)
 main.add_command(check)
+main.add_command(explain)
 main.add_command(hook)
 main.add_command(mcp)
 main.add_command(serve)
@@ -99,12 +100,3 @@ def chat(now: str | None, **settings: Any) -> None:
         if said := line.strip().lstrip("\ufeff"):
             turn = conversation.answer(said, now=now) if turn.ask else conversation.read(said, now=now)
             click.echo(turn_lines(turn))
-
-
-@main.command()
-@click.argument("text")
-@reading_options
-def explain(text: str, now: str | None, zone: str | None, **settings: Any) -> None:
-    """Show the tokens, the parts, the candidates and what removed each."""
-    for line in explanation(timereader.Conversation(**given(**settings)), text, now, zone):
-        click.echo(line)

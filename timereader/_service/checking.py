@@ -50,22 +50,28 @@ def json_text(fields: object) -> str:
     return exact_json.dumps(fields, default=datetime.isoformat)
 
 
-def check(request: object, defaults: Defaults, cache: Cache, now: datetime | None = None) -> dict[str, Any]:
-    """The decision on the first call that may not run, else on the last. For several, `calls` has them all."""
+def chat_and_calls(request: object, defaults: Defaults, now: datetime | None) -> tuple[Chat, list[Event]]:
+    """The calls to decide, and the chat up to them. Its tools include those that the calls bring."""
     fields = _fields(request)
     chat = _chat(fields, defaults, now)
     given, tools = _given_calls(fields)
     history, calls = (chat.events, given) if given else _last_calls(chat.events)
     if len(calls) > MAX_CALLS:
         raise ValueError(f"there are {len(calls):,} calls to decide; the limit is {MAX_CALLS}")
-    heard, decisions = heard_in(chat._replace(events=history), cache), []
+    return chat._replace(events=history, tools=tools | chat.tools), calls
+
+
+def check(request: object, defaults: Defaults, cache: Cache, now: datetime | None = None) -> dict[str, Any]:
+    """The decision on the first call that may not run, else on the last. For several, `calls` has them all."""
+    chat, calls = chat_and_calls(request, defaults, now)
+    heard, decisions = heard_in(chat, cache), []
     for call in calls:
-        heard, decision = decided(chat.settings, heard, call, tools | chat.tools, chat.now)
+        heard, decision = decided(chat.settings, heard, call, chat.tools, chat.now)
         arguments = arguments_of(call)
         spelled = exact_json.respelled(decision.model_dump(), {"proposed": arguments, "arguments": arguments})
         decisions.append(spelled | {"call_id": logged_id(call)})
     leading = next((decision for decision in decisions if decision["action"] != "run"), decisions[-1])
-    return {**leading, "calls": decisions} if len(calls) > 1 or fields.get("calls") else leading
+    return {**leading, "calls": decisions} if len(calls) > 1 or _fields(request).get("calls") else leading
 
 
 def proofread(request: object, defaults: Defaults, cache: Cache) -> list[Finding] | None:

@@ -65,14 +65,16 @@ class RepeatClaim(Claim):
 
     def _ends_alike(self, value: Value, said: dict[str, str]) -> bool:
         """Whether a COUNT or an UNTIL, however it is spelled, stops at the person's last occurrence."""
-        assert value.rrule and value.start and value.zone
+        assert value.rrule and value.start
+        # A repeat that was offered before the person's zone was known is a wall time, spelled in UTC.
+        zone = value.zone or "UTC"
         sent = {key: self.parts[key] for key in _ENDS if key in self.parts}
         if not sent:
             # The end may be another argument's.
             return not self.sent.can_end or any(other.purpose == "end" for other in self.call.found.sent)
         if all(said.get(key) == text for key, text in sent.items()):
             return True
-        own = value.occurrences(_MAX_COMPARED)
+        own = rrules.occurrences(value.rrule, value.start, zone, _MAX_COMPARED, None)
         if not 0 < len(own) < _MAX_COMPARED:
             return False
         if "COUNT" in sent:
@@ -81,8 +83,8 @@ class RepeatClaim(Claim):
         if written is None or written.day is None:
             return False
         clock = time.max if written.clock is None else written.clock
-        until = datetime.combine(written.day, clock, written.zone or zones.load_zone(value.zone))
-        following = rrules.occurrences(rrules.without_its_end(value.rrule), value.start, value.zone, 1, own[-1])
+        until = datetime.combine(written.day, clock, written.zone or zones.load_zone(zone))
+        following = rrules.occurrences(rrules.without_its_end(value.rrule), value.start, zone, 1, own[-1])
         return own[-1] <= until and all(until < start for start in following)
 
     def weight(self, entry: Entry) -> Weight | None:

@@ -10,7 +10,7 @@ from timereader._core.stamps import blank_stamps
 from timereader._read.grammar.loading import languages, load_language
 
 
-def explanation(chat: Conversation, text: str, now: str | None, zone: str | None) -> Iterator[str]:
+def reading_lines(chat: Conversation, text: str, now: str | None, zone: str | None) -> Iterator[str]:
     turn = chat.read(text, now=now, zone=zone)
     settings, state = settings_and_state(chat)
     message, locale = state.message, parse_locale(turn.reader.locale)

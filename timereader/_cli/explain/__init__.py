@@ -1,0 +1,1 @@
+"""`timereader explain`: why a text was read, or a call decided, as it was."""
