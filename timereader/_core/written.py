@@ -15,6 +15,8 @@ ISO_TIME = re.compile(
     r"(?:\[(?:[a-z_][\w-]{0,20}=[\w-]{1,40}|!u-ca=(?:iso8601|gregory))\]){0,8})?",
     re.ASCII | re.IGNORECASE,
 )
+# The standard library reads these as `iso_time` would.
+_USUAL_ISO_TIME = re.compile(r"[12]\d{3}-\d\d-\d\dT(?!24)\d\d:\d\d:[0-5]\d(?:Z|[+-][01]\d:[0-5]\d)?", re.ASCII)
 MAIL_TIME = re.compile(
     r"\b(?:[A-Z][a-z]{2}, )?\d\d? [A-Z][a-z]{2} \d{4} \d\d:\d\d(?::\d\d)? (?:[+-]\d{4}|GMT|UTC?|[ECMP][SD]T)\b",
     re.ASCII,
@@ -76,6 +78,17 @@ def iso_time(match: re.Match[str]) -> Written:
             raise ValueError("the offset is not the zone's")
         return Written.of(instant.astimezone(named))
     return Written(day, clock.clock, zone)
+
+
+def whole_iso_time(text: str) -> Written | None:
+    """None unless all of the text is a time that exists."""
+    try:
+        if _USUAL_ISO_TIME.fullmatch(text):
+            return Written.of(datetime.fromisoformat(text))
+        match = ISO_TIME.fullmatch(text)
+        return iso_time(match) if match else None
+    except (ValueError, OverflowError):
+        return None
 
 
 def _offset(text: str) -> tzinfo:

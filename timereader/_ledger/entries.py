@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import AwareDatetime, ConfigDict, Field
 
-from timereader._core import zones
+from timereader._core import tree, zones
 from timereader._core.turn import Record, Value
 from timereader._ledger.states import Accepted, Declined, Offered, Relation, Replaced, State, Stated, Used
 from timereader._read.port import Tense
@@ -199,6 +199,24 @@ class Entry:
                 else:
                     found.append(found[-1]._replace(zone=None))
         return tuple(found)
+
+    @cached_property
+    def saved_length(self) -> int:
+        """At most so many characters of saved state."""
+        per_character = 2 if self.quote.isascii() and self.quote.isprintable() else 12
+        length = 360 + per_character * len(self.quote) + 20 * len(self.forks)
+        length += 150 * bool(self.use)
+        for name in self.ids:
+            length += len(name) + 3 if name.isascii() else 12 * len(name)
+        for value in self.values:
+            length += 140 + len(value.rrule or "")
+        if said := self.said:
+            others = f"{said.words}{said.day_from}{said.context}{said.kept}{said.chosen}"
+            length += (
+                80 + len(ascii(others)) + per_character * len(self.quote) + 50 * len(tree.walk(said.reading.parts))
+            )
+            length += len(ascii(getattr(said.reading.parts, "read", "") + getattr(said.reading.parts, "unread", "")))
+        return length
 
     def edges(self, facet: Facet) -> set[object]:
         """What it says of one facet, so that two entries can be compared."""

@@ -6,12 +6,11 @@ from datetime import date
 from itertools import pairwise
 from operator import attrgetter
 
-from timereader._core import tree
 from timereader._core.lengths import bounds_of
 from timereader._core.written import Written
 from timereader._ledger.entries import Dropped, Entry, Ledger
 
-# Characters of saved state, as `_weight` overestimates them.
+# Characters of saved state, as `Entry.saved_length` overestimates them.
 _BUDGET = 48_000
 # Times that the person has not taken up, and those that have ended, may fill only so much of it.
 _MOST_OFFERED, _MOST_ENDED = 48, 12
@@ -49,11 +48,13 @@ def with_entries(ledger: Ledger, fresh: Sequence[Entry]) -> Ledger:
     """The entries get their ids here, in order. Of one message, only so many are kept."""
     if not fresh:
         return ledger
-    fresh = [replace(entry, id=number) for number, entry in enumerate(fresh, ledger.next_id)]
+    numbered = enumerate(fresh, ledger.next_id)
+    fresh = [entry if entry.id == number else replace(entry, id=number) for number, entry in numbered]
     latest = {_sameness(entry): entry for entry in fresh[:MAX_ENTRIES]}
-    entries = []
+    speakers, entries = {entry.speaker for entry in fresh}, []
     for entry in ledger.entries:
-        if (twin := latest.get(_sameness(entry))) is None or entry.use:
+        twin = latest.get(_sameness(entry)) if entry.speaker in speakers and not entry.use else None
+        if twin is None:
             entries.append(entry)
         elif entry.ids:
             latest[_sameness(entry)] = replace(twin, ids=tuple(dict.fromkeys(twin.ids + entry.ids))[:4])
@@ -89,35 +90,24 @@ def _worth(entry: Entry) -> int:
     return 2 if entry.is_used else 3
 
 
-def _weight(entry: Entry) -> int:
-    per_character = 2 if entry.quote.isascii() and entry.quote.isprintable() else 12
-    weight = 360 + per_character * len(entry.quote) + 20 * len(entry.forks)
-    weight += 150 * bool(entry.use)
-    for name in entry.ids:
-        weight += len(name) + 3 if name.isascii() else 12 * len(name)
-    for value in entry.values:
-        weight += 140 + len(value.rrule or "")
-    if said := entry.said:
-        others = f"{said.words}{said.day_from}{said.context}{said.kept}{said.chosen}"
-        weight += 80 + len(ascii(others)) + per_character * len(entry.quote) + 50 * len(tree.walk(said.reading.parts))
-        weight += len(ascii(getattr(said.reading.parts, "read", "") + getattr(said.reading.parts, "unread", "")))
-    return weight
-
-
 def _surplus(entries: list[Entry]) -> set[int]:
     """The oldest of those that matter least."""
     gone, spent, counts = set(), 0, [0, 0, 0, 0]
     limits = (_MOST_ENDED, _MOST_OFFERED, _MOST_ENDED, len(entries))
     newest = entries[-1].turn
-    # The latest offers come before the person's old times, or a long chat could accept nothing.
-    latest_first = entries[::-1]
-    for entry in sorted(latest_first, key=lambda entry: (entry.turn < newest - 1 or entry.has_ended, -_worth(entry))):
-        worth = _worth(entry)
+    latest_first = [(entry, _worth(entry)) for entry in reversed(entries)]
+
+    def precedence(pair: tuple[Entry, int]) -> tuple[bool, int]:
+        """The latest offers come before the person's old times, or a long chat could accept nothing."""
+        entry, worth = pair
+        return entry.turn < newest - 1 or not worth, -worth
+
+    for entry, worth in sorted(latest_first, key=precedence):
         counts[worth] += 1
-        if counts[worth] > limits[worth] or spent + (weight := _weight(entry)) > _BUDGET:
+        if counts[worth] > limits[worth] or spent + entry.saved_length > _BUDGET:
             gone.add(entry.id)
         else:
-            spent += weight
+            spent += entry.saved_length
     return gone
 
 

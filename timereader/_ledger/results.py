@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, cast
@@ -15,7 +15,7 @@ from timereader import parts as p
 from timereader._core import zones
 from timereader._core.names import is_a_zone_key, is_named, purpose_of, words_of
 from timereader._core.turn import Value
-from timereader._core.written import ISO_TIME, Written, clock_time, epoch_unit, from_epoch, iso_time
+from timereader._core.written import ISO_TIME, Written, clock_time, epoch_unit, from_epoch, iso_time, whole_iso_time
 from timereader._ledger.acts import Act, Say, Skip
 from timereader._ledger.assistant import MAX_PROSE, times_in_prose
 from timereader._ledger.entries import MAX_QUOTE, Entry, Facet, Ledger, Purpose, Speaker, Wording
@@ -39,6 +39,10 @@ class Stamp(NamedTuple):
     end: Written | None = None
     purpose: str | None = None
 
+    @property
+    def has_a_clock(self) -> bool:
+        return self.start.day is None or self.start.clock is not None
+
 
 class _Finds:
     """The exact times of a result, each with its words and the ids of its records, and the prose that is left."""
@@ -46,6 +50,8 @@ class _Finds:
     def __init__(self) -> None:
         self.stamps: dict[Stamp, tuple[str, list[str]]] = {}
         self.prose: dict[str, None] = {}
+        # The rows of a result repeat most of their fields.
+        self.timeless: set[tuple[str, str]] = set()
 
     def add(self, stamp: Stamp, quote: str, record: str | None) -> None:
         ids = self.stamps.setdefault(stamp, (quote, []))[1]
@@ -82,24 +88,23 @@ def result_acts(
     readings = parser.read_either(prose) if prose.strip() else []
     is_whole = is_whole and not any(reading.parts == p.Unclear("too_many") for reading in readings)
     stamps = sorted(finds.stamps, key=lambda stamp: stamp.purpose == "record")
-    entries = [_entry(stamp, *finds.stamps[stamp], ledger, moment, speaker) for stamp in stamps[:MAX_ENTRIES]]
+    # Times of day are numbered in their order, for "the second one".
+    options, entries = count(1), []
+    for number, stamp in enumerate(stamps[:MAX_ENTRIES], ledger.next_id):
+        is_an_option = stamp.has_a_clock and stamp.purpose != "record"
+        state = Offered(option=next(options)) if is_an_option else _OFFERED
+        entries.append(_entry(number, state, stamp, *finds.stamps[stamp], ledger, moment, speaker))
     if readings:
         cued = Cued(prose, parser.locales, [(reading.start, reading.end) for reading in readings])
-        entries += [entry for _, entry in times_in_prose(ledger, parser, moment, speaker, readings, cued)]
+        for _, entry in times_in_prose(ledger, parser, moment, speaker, readings, cued):
+            is_an_option = entry.offer is not None and "clock" in entry.facets and entry.purpose != "record"
+            entries.append(replace(entry, state=Offered(option=next(options))) if is_an_option else entry)
     home = zones.load_zone(moment.clock.zone or "UTC")
     if left_out := [edge for stamp in stamps[MAX_ENTRIES:] for edge in _in_both_zones(stamp, home)]:
         yield Skip(left_out)
     if not is_whole:
         yield Skip()
-    yield Say(list(_numbered(entries)))
-
-
-def _numbered(entries: list[Entry]) -> Iterator[Entry]:
-    """Times of day are numbered in their order, for "the second one"."""
-    numbers = count(1)
-    for entry in entries:
-        is_option = entry.offer and "clock" in entry.facets and entry.purpose != "record"
-        yield replace(entry, state=Offered(option=next(numbers))) if is_option else entry
+    yield Say(entries)
 
 
 def _in_both_zones(stamp: Stamp, home: tzinfo) -> Iterator[Written]:
@@ -173,12 +178,17 @@ def _record(fields: Mapping[object, object], outer: str | None, finds: _Finds) -
             times.append(_Field(written, None, key))
         if isinstance(value, str) and value[:1].isalpha():
             # Most fields are plain words.
-            rest += [(key, value, record)] if _may_hold_a_time(key, value) else []
+            if (key, value) not in finds.timeless and _may_hold_a_time(key, value):
+                rest.append((key, value, record))
+            else:
+                finds.timeless.add((key, value))
+        elif isinstance(value, int | float) and not epoch_unit(value):
+            continue
         elif written := _exact(key, value) or _nested(key, value):
             is_wall = written.zone is None and written.clock is not None and written.day is not None
-            own_zone = UTC if {"utc", "gmt"} & set(words_of(key)) else zone
-            placed = written._replace(zone=own_zone) if is_wall else written
-            times.append(_Field(placed, purpose_of(words_of(key)), _quote(value)))
+            if is_wall:
+                written = written._replace(zone=UTC if {"utc", "gmt"} & set(words_of(key)) else zone)
+            times.append(_Field(written, purpose_of(words_of(key)), _quote(value)))
         else:
             rest.append((key, value, record))
     for stamp, quote in _stamps(_on_their_day(times)):
@@ -219,7 +229,7 @@ def _is_an_id(key: str) -> bool:
 
 
 def _quote(value: object) -> str:
-    if isinstance(value, Mapping):
+    if not isinstance(value, str) and isinstance(value, Mapping):
         return next(str(inner) for name, inner in value.items() if _exact(str(name), inner))
     return str(value)
 
@@ -248,9 +258,8 @@ def _exact(key: str, value: object) -> Written | None:
     if isinstance(value, str):
         if not value[:1].isdigit() or len(value) > MAX_QUOTE:
             return None
-        with suppress(ValueError, OverflowError):
-            if match := ISO_TIME.fullmatch(value):
-                return iso_time(match)
+        if written := whole_iso_time(value):
+            return written
         if not re.fullmatch(r"[0-9]{9,19}(?:\.[0-9]+)?", value):
             return None if is_named("length", words_of(key)) else clock_time(value)
         value = float(value)
@@ -258,7 +267,16 @@ def _exact(key: str, value: object) -> Written | None:
     return Written.of(from_epoch(value, units)) if units and is_named("timely", words_of(key)) else None
 
 
-def _entry(stamp: Stamp, quote: str, ids: list[str], ledger: Ledger, moment: Moment, speaker: Speaker) -> Entry:
+def _entry(
+    number: int,
+    state: Offered,
+    stamp: Stamp,
+    quote: str,
+    ids: list[str],
+    ledger: Ledger,
+    moment: Moment,
+    speaker: Speaker,
+) -> Entry:
     clock, (start, end, purpose) = moment.clock, stamp
     facets: tuple[Facet, ...] = (
         ("clock",) if start.day is None else ("day",) if start.clock is None else ("day", "clock")
@@ -272,13 +290,16 @@ def _entry(stamp: Stamp, quote: str, ids: list[str], ledger: Ledger, moment: Mom
         zone=clock.zone if is_home else _zone_name(first),
     )  # fmt: skip
     return Entry(
-        0, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, _OFFERED, clock.zone, facets, (value,),
+        number, ledger.turn, speaker, quote[:MAX_QUOTE], clock.now, state, clock.zone, facets, (value,),
         wording=_RANGE if end else _PLAIN, purpose=cast("Purpose | None", purpose), ids=tuple(ids[:_MAX_IDS]),
     )  # fmt: skip
 
 
 def _instant(written: Written, home: tzinfo) -> datetime:
-    wall = written.moment.replace(tzinfo=None, microsecond=0)
+    moment = written.moment
+    if isinstance(written.zone, timezone) and not moment.microsecond:
+        return moment  # an offset has no clock changes
+    wall = moment.replace(tzinfo=None, microsecond=0)
     instant = next(iter(zones.instants(wall, written.zone or home).values()))
     # RFC 3339 cannot spell the seconds in the offset of an old local mean time.
     return wall.replace(tzinfo=UTC) if (instant.utcoffset() or _DAY).seconds % 60 else instant
