@@ -185,6 +185,8 @@ def _is_taken(entry: Entry, facet: Facet, claim: Claim, claimed: Claimed) -> boo
     if entry.quote.isdigit() and entry.quote in claim.call.other_values:
         return True
     takers = [other for other in claimed.get((entry.id, facet), ()) if other is not claim]
+    if not takers:
+        return False
     if claim.facet == "length" or (claim.facet, facet) == ("day", "clock"):
         return any(other.facet == claim.facet for other in takers)
     if entry.form != "plain" or any(shape.value.kind == "span" for shape in entry.shapes):

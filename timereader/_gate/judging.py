@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from timereader._gate.call import Call
+from timereader._gate.claims.claim import Claim
 from timereader._gate.claims.clocks import ClockClaim, HoursClaim
 from timereader._gate.evidence import Evidence, Match, claimed_by, evidence_for, matches_of
 from timereader._gate.interpreting.edges import Interpretation
@@ -92,6 +93,8 @@ def verdicts(call: Call) -> list[list[Verdict]]:
                 elsewhere[key] += claims[:2]
         own = []
         for time, pairs in ways:
+            if not (_is_on_its_own_clock(time) or _of_its_hour(pairs)):
+                continue
             claimed = claimed_by(pairs)
             for key, claims in elsewhere.items():
                 claimed[key] += claims
@@ -102,10 +105,19 @@ def verdicts(call: Call) -> list[list[Verdict]]:
     return found
 
 
+def _is_on_its_own_clock(time: Interpretation) -> bool:
+    return not time.claims or time.claims[0].wall_clock.whose in ("written", "home")
+
+
+def _of_its_hour(pairs: list[tuple[Claim, list[Match]]]) -> list[Match]:
+    """The matches of the claim that gives a time its hour."""
+    return next((matches for claim, matches in pairs if claim.facet == "clock"), pairs[0][1])
+
+
 def _is_worth_a_look(verdict: Verdict) -> bool:
     """A time is read on another clock than its own only where that explains its hour."""
     claims = verdict.time.claims
-    if not claims or claims[0].wall_clock.whose in ("written", "home"):
+    if _is_on_its_own_clock(verdict.time):
         return True
     clocks = (evidence for evidence in verdict.evidence if evidence.claim.facet == "clock")
     hour = next(clocks, verdict.evidence[0])

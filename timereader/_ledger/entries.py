@@ -46,14 +46,14 @@ class Shape(NamedTuple):
     start: datetime | None
     end: datetime | None
     zone: str | None
+    first_day: date | None
+    last_day: date | None
 
-    @property
-    def first_day(self) -> date | None:
-        return self.start and self.start.date()
-
-    @property
-    def last_day(self) -> date | None:
-        return self.end and (self.end - TICK).date()
+    @classmethod
+    def of(cls, value: Value, start: datetime | None, end: datetime | None, zone: str | None) -> "Shape":
+        """The edges lose their offsets."""
+        start, end = _wall(start), _wall(end)
+        return cls(value, start, end, zone, start and start.date(), end and (end - TICK).date())
 
     @property
     def is_one_day(self) -> bool:
@@ -134,7 +134,7 @@ class Entry:
 
     @property
     def has_ended(self) -> bool:
-        return isinstance(self.state, Declined | Replaced)
+        return isinstance(self.state, (Declined, Replaced))
 
     @property
     def is_used(self) -> bool:
@@ -190,12 +190,12 @@ class Entry:
         found = []
         for value in self.values:
             zone = None if value.zone == self.zone else value.zone
-            found.append(Shape(value, _wall(value.start), _wall(value.end), zone))
+            found.append(Shape.of(value, value.start, value.end, zone))
             if zone and "day" in self.facets and value.kind != "repeat":
                 if "clock" in self.facets or self.form == "rolling":
                     home = zones.load_zone(self.zone or "UTC")
                     start, end = (edge and edge.astimezone(home) for edge in (value.start, value.end))
-                    found.append(Shape(value, _wall(start), _wall(end), None))
+                    found.append(Shape.of(value, start, end, None))
                 else:
                     found.append(found[-1]._replace(zone=None))
         return tuple(found)
@@ -237,7 +237,7 @@ class Entry:
 
 
 def _wall(instant: datetime | None) -> datetime | None:
-    return instant and instant.replace(tzinfo=None)
+    return instant and datetime.combine(instant.date(), instant.time())
 
 
 def _edge(shape: Shape, facet: Facet) -> object:

@@ -64,10 +64,12 @@ class Claim:
     def fits(self, entry: Entry) -> tuple[Fit, Shape] | None:
         """The best fit with any reading of the entry."""
         facet, found = self.facet_in(entry), []
-        for shape in entry.shapes if facet else ():
-            if facet and shape.gives(facet) and self.wall_clock.shows(entry, shape) and (fit := self.fit(entry, shape)):
+        if facet is None:
+            return None
+        for shape in entry.shapes:
+            if shape.gives(facet) and self.wall_clock.shows(entry, shape) and (fit := self.fit(entry, shape)):
                 found.append((fit, shape))
-        return min(found, key=lambda pair: FITS.index(pair[0]), default=None)
+        return min(found, key=lambda pair: FITS.index(pair[0])) if found else None
 
 
 @dataclass(frozen=True, kw_only=True)
