@@ -35,14 +35,14 @@ def with_message(
     if settings.language != state.language:
         state = replace(state, language=settings.language)
     moment, parser, earlier = moment._replace(clock=clock), parser_of(settings, state), state.settled
-    if is_observed:
-        readings = with_bare_numbers(text, readings, state.ledger, parser)
     if window:
         earlier = (_window_value(window, clock),)
     spoken = PersonMessage(state.ledger, parser, moment, text, readings)
+    if is_observed:
+        spoken = with_bare_numbers(spoken)
     mentions = person.tied(spoken, earlier, is_observed)
     message = Message(clock, mentions.said, earlier, window, zone_options=zone_options, language=state.language)
-    message.asks_the_time = _asks_the_time(text, readings, parser.locales)
+    message.asks_the_time = _asks_the_time(text, spoken.readings, parser.locales)
     turn, outcomes, _ = evaluate(settings, state, message)
     ledger, message.entry_ids = person.heard(spoken, mentions, outcomes, earlier[0] if window else None)
     if pasted:

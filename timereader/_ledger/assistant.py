@@ -68,8 +68,10 @@ def times_in_prose(
             part = tree.within(*(piece for piece in tree.factors(day.parts) if not tree.is_time_of_day(piece)), part)
         said = replace(said, reading=replace(reading, parts=part, confirm=False))
         state = Declined() if _is_ruled_out(reading, readings, cued) else Offered()
-        entry = Entry(0, ledger.turn, speaker, "", clock.now, state, clock.zone, facets_of(part))
-        entry = replace(entry, purpose=purpose, wording=Wording(is_day_lent=bool(day)))
+        entry = Entry(
+            0, ledger.turn, speaker, "", clock.now, state, clock.zone, facets_of(part),
+            wording=Wording(is_day_lent=bool(day)), purpose=purpose,
+        )  # fmt: skip
         entry = with_outcome(entry, said, parser.outcome(said, clock), moment.is_dated)
         if entry.values:
             yield reading, entry

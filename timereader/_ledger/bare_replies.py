@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from timereader import parts as p
 from timereader._core import tree
 from timereader._ledger.entries import Entry, Ledger
+from timereader._ledger.message import PersonMessage
 from timereader._ledger.parser import Parser
 from timereader._ledger.responses import picked
 from timereader._read.parse.replies import TIME_REPLIES, Heard, hear
@@ -20,10 +22,15 @@ _UNITS: dict[str, p.Unit] = {"TS": "second", "TM": "minute", "TH": "hour", "D": 
 _PROPOSING = ("correction", "suggestion")
 
 
-def with_bare_numbers(text: str, readings: list[Reading], ledger: Ledger, parser: Parser) -> list[Reading]:
-    if len(text) > _LONGEST:
-        return readings
-    cued = Cued(text, parser.locales, [(reading.start, reading.end) for reading in readings])
+def with_bare_numbers(message: PersonMessage) -> PersonMessage:
+    """The same message, unless a number in it turns out to be a time, or to be none."""
+    if len(message.text) > _LONGEST:
+        return message
+    readings = _readings(message.cued, message.readings, message.ledger, message.parser)
+    return message if readings is message.readings else replace(message, readings=readings)
+
+
+def _readings(cued: Cued, readings: list[Reading], ledger: Ledger, parser: Parser) -> list[Reading]:
     if ledger.asked and ledger.asked.is_count and len(readings) == 1 and _is_about_a_number(readings[0].parts):
         return []
     if picked(ledger.offers, cued):

@@ -71,7 +71,7 @@ class Mention:
 
     @property
     def _counts_nights(self) -> bool:
-        return "nights" in self.message.cues_in(self.reading.quote)
+        return self.message.has_cue("nights", self.reading)
 
     def _look_back(self) -> p.Part | None:
         message, length = self.message, as_a_length(self.reading.parts)
@@ -107,8 +107,7 @@ class Mention:
 
     def _blank(self, part: p.Part, purpose: Purpose | None) -> Entry:
         message, reading, facets = self.message, self.reading, facets_of(part)
-        beside = message.text[max(reading.start - _BESIDE, 0) : reading.end + _BESIDE]
-        is_local = "clock" in facets and "local" in message.cues_in(beside)
+        is_local = "clock" in facets and message.has_cue("local", reading, _BESIDE)
         counts_nights = tree.holds(part, p.Duration) and self._counts_nights
         entry = message.entry(reading.quote, facets, message.relation_of(reading))
         return replace(entry, purpose=purpose, wording=Wording(is_local=is_local, counts_nights=counts_nights))

@@ -31,9 +31,9 @@ class PersonMessage:
     def cued(self) -> Cued:
         return Cued(self.text, self.parser.locales, [(reading.start, reading.end) for reading in self.readings])
 
-    def cues_in(self, words: str) -> frozenset[str]:
-        """Those inside a time's own words too."""
-        return Cued(words, self.parser.locales).cues
+    def has_cue(self, cue: str, reading: Reading, reach: int = 0) -> bool:
+        """Whether it stands in a time's own words, or within `reach` characters of them."""
+        return self.cued.has_even_if_skipped(cue, (reading.start - reach, reading.end + reach))
 
     @cached_property
     def places(self) -> list[str]:
@@ -66,7 +66,7 @@ class PersonMessage:
     def is_correction(self) -> bool:
         if not self.cued.cues.isdisjoint(("correction", "no", "refusal")):
             return True
-        return any("instead" in self.cues_in(reading.quote) for reading in self.readings[:2])
+        return any(self.has_cue("instead", reading) for reading in self.readings[:2])
 
     @cached_property
     def is_addition(self) -> bool:

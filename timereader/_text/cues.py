@@ -59,6 +59,12 @@ class Cued(Sentences):
     def has(self, cue: str, span: Span) -> bool:
         return cue in self.cues and any(cue in hit.cues for hit in self.between(*span))
 
+    def has_even_if_skipped(self, cue: str, span: Span) -> bool:
+        """Whether the cue lies inside the span, also if that is one of the skipped ones."""
+        start, end = span
+        skipped = self.skipped_hits[bisect_left(self.skipped_hits, (start,)) : bisect_left(self.skipped_hits, (end,))]
+        return any(cue in hit.cues and hit.end <= end for hit in (*self.between(start, end), *skipped))
+
     def _joining_commas(self) -> set[int]:
         # "7pm, unfortunately, is full" is one clause.
         edges = [(hit.start - 2, hit.end) for hit in self.hits if "parenthetical" in hit.cues]
