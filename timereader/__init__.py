@@ -1,4 +1,4 @@
-"""Reads the time in a chat message, or asks one short question. Never a silent guess."""
+"""Reads the times in a chat, and checks a model's tool calls against them."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
