@@ -14,7 +14,7 @@ from timereader._core.locale import Locale
 from timereader._core.zones import TZ_VERSION
 from timereader._read.grammar import notation
 from timereader._read.grammar.language import Language
-from timereader._read.grammar.notation import GrammarError, Line
+from timereader._read.grammar.notation import Line
 
 # Inside the package, so that it is trusted as far as the code is, and no further.
 PREBUILT = Path(__file__).resolve().parent / "prebuilt"
@@ -93,15 +93,4 @@ def sources(code: str, region: str | None, own_names: tuple[str, ...]) -> tuple[
 
 
 def _lines(files: list[Path], suffix: str) -> list[Line]:
-    """The files' entries, less those that a later `[drop] entry` takes back."""
-    kept: list[Line] = []
-    for line in chain.from_iterable(notation.lines(path) for path in files if path.suffix == suffix):
-        if not line.body.startswith("[drop] "):
-            kept.append(line)
-            continue
-        unwanted = (line.category, line.body.split()[1:])
-        remaining = [other for other in kept if (other.category, other.body.split()) != unwanted]
-        if len(remaining) == len(kept):
-            raise GrammarError(f"{line.where}: there is no such entry to take back")
-        kept = remaining
-    return kept
+    return notation.without_dropped(line for path in files if path.suffix == suffix for line in notation.lines(path))
