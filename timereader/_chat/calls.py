@@ -20,7 +20,7 @@ def check(
     log_only: bool = False,
     **unknown: Never,
 ) -> Decision:
-    """Decides one tool call. After "ask", pass the reply to `chat.observe` and check the same call again.
+    """Decides one tool call. After "ask", pass the answer to `chat.observe` and check the same call again.
 
     `arguments` are a mapping or JSON text. `now` is the moment of the call, by default the system clock's.
     With `log_only` every call runs untouched, and `decision.would` is what would have happened.
