@@ -101,7 +101,9 @@ class Compiled:
     def _anchor(self, category: str, words: Sequence[str]) -> None:
         """Notes a word without which a time made of these words cannot be there."""
         if not category.isupper() and category not in self._quiet:
-            self._anchors.add(words[0] if len(words) == 1 else max(reversed(words), key=len))
+            longest = max(reversed(words), key=len)
+            # The last mark of "e.o.d." would have every sentence parsed.
+            self._anchors.add(longest if longest[0].isalnum() else max(words, key=str.isalnum))
 
     def _add_words(self, line: Line) -> None:
         body, _, flags = line.body.replace(" [accented]", "").partition(" [")

@@ -14,6 +14,7 @@ _LONGEST_NEIGHBOUR = 4
 _CUE_REACH = 120
 _FULL_DATE = re.compile(r"(?<!\d)(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4})(?!\d)")
 _FULL_DATE_TOKENS = 5
+_YEAR = re.compile("[0-9]{4}")
 
 
 class Context:
@@ -24,7 +25,7 @@ class Context:
         self._neighbours: dict[int, Kind] = {}
         # The boundaries between the tokens of each date such as 2021-07-19, where no phrase starts or ends.
         self.inside_dates: set[int] = set()
-        for date in _FULL_DATE.finditer(tokens.folded):
+        for date in _FULL_DATE.finditer(tokens.folded) if _YEAR.search(tokens.folded) else ():
             first = bisect_left(tokens.starts, date.start())
             self.inside_dates.update(range(first + 1, first + _FULL_DATE_TOKENS))
 
