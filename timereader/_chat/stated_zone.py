@@ -8,7 +8,6 @@ from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._clock.clock import turn_clock
 from timereader._core.turn import Clock
-from timereader._ledger import updates
 
 
 class Located(NamedTuple):
@@ -24,6 +23,7 @@ def with_stated_zone(settings: Settings, state: State, text: str, clock: Clock) 
     if clock.zone_source in ("turn", "fallback"):
         return Located(state, clock)
     from timereader._ask.whereabouts import stated_zones
+    from timereader._ledger import updates
 
     options = tuple(stated_zones(text, settings.locales, clock.now))
     if not options:

@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from timereader._core import zones
@@ -128,6 +127,8 @@ def from_epoch(count: float, units: int) -> datetime:
 
 def mail_time(match: re.Match[str]) -> datetime | None:
     """A match of MAIL_TIME. RFC 5322 has -0000 for UTC where the writer's zone is not known."""
+    from email.utils import parsedate_to_datetime
+
     try:
         found = parsedate_to_datetime(match[0])
     except ValueError:

@@ -63,14 +63,17 @@ def with_outcome(entry: Entry, said: Said, outcome: Outcome | None, is_dated: bo
     forks = tuple(dict.fromkeys(about for about, _ in branches(found))) if len(found) > 1 else ()
     quote = said.reading.quote[:MAX_QUOTE]
     may_be_read_again = is_small and (entry.is_the_persons or entry.zone is None)
+    words = said.words or quote
+    if quote != said.reading.quote:
+        said = replace(said, reading=replace(said.reading, quote=quote))
     return replace(
         entry,
         values=tuple(values[:_MAX_VALUES]),
         forks=forks,
         clarity=clarity,
         wording=wording,
-        quote=(said.words or quote)[:MAX_QUOTE],
-        said=replace(said, reading=replace(said.reading, quote=quote)) if may_be_read_again else None,
+        quote=words[:MAX_QUOTE],
+        said=said if may_be_read_again else None,
     )
 
 
