@@ -197,3 +197,9 @@ def test_a_damaged_value_is_refused_at_load(change, named):
     fields["state"]["ledger"]["entries"][0]["values"][0] |= change
     with pytest.raises(ValueError, match=f"damaged: .*{named}"):
         Conversation.loads(json.dumps(fields))
+
+
+def test_a_version_2_stay_ends_on_the_morning_after_its_last_night():
+    chat = Conversation.loads(stored("v2-nights"))  # "A cabin from August 2 for 4 nights"
+    calls = [{"check_in": "2026-08-02", "check_out": f"2026-08-{day}"} for day in ("05", "06")]
+    assert actions(chat, "book_cabin", *calls) == ["refuse", "run"]

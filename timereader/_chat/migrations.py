@@ -6,12 +6,15 @@ from typing import Any, get_args
 from timereader._chat.evaluation import evaluate, parser_of
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
+from timereader._core import tree
 from timereader._core.turn import CLOCK_GRAINS, Value
 from timereader._ledger import person
 from timereader._ledger.entries import Entry, Facet, Form, Ledger, Wording
+from timereader._ledger.meaning import is_from_now
 from timereader._ledger.message import PersonMessage
 from timereader._ledger.parser import Moment
 from timereader._ledger.states import Stated
+from timereader._text.cues import Cued
 
 Fields = dict[str, Any]
 # Of format 2's traits, those that say how well a time was read; the first that an entry has counts.
@@ -49,6 +52,20 @@ def _facets(value: Value) -> tuple[Facet, ...]:
 
 def _wording(value: Value) -> Wording:
     return Wording(is_loose=value.kind == "span")
+
+
+def with_full_wording(settings: Settings, state: State) -> State:
+    """Formats 1 and 2 did not record that a time counts nights, or counts from now. Its words still show it."""
+    locales, entries = parser_of(settings, state).locales, []
+    for entry in state.ledger.entries:
+        is_a_length = entry.form == "counted" or "length" in entry.facets
+        wording = replace(
+            entry.wording,
+            counts_nights=entry.speaker == "user" and is_a_length and "nights" in Cued(entry.quote, locales).cues,
+            is_from_now=entry.said is not None and is_from_now(tree.core(entry.said.reading.parts)),
+        )
+        entries.append(replace(entry, wording=wording))
+    return replace(state, ledger=state.ledger.changed(entries))
 
 
 def with_a_current_ledger(saved: Fields) -> Fields:

@@ -101,6 +101,7 @@ def load(text: object, reader: ReaderChoice) -> tuple[Settings, State]:
         settings = make_settings(saved.zone, saved.locale, policy, reader, saved.messages)
     try:
         state = migrations.with_a_ledger(settings, saved.state) if saved.version == 1 else saved.state
+        state = migrations.with_full_wording(settings, state) if saved.version < 3 else state
         settings_in(settings, state.language)
         if state.message:
             evaluate(settings, state, state.message)

@@ -58,7 +58,7 @@ def with_outcome(entry: Entry, said: Said, outcome: Outcome | None, is_dated: bo
     part = tree.core(readable_part(said))
     wording = replace(
         entry.wording, form=_form(part), is_loose=is_loose, is_past=said.reading.tense == "past",
-        is_from_now=_is_from_now(part),
+        is_from_now=is_from_now(part),
     )  # fmt: skip
     forks = tuple(dict.fromkeys(about for about, _ in branches(found))) if len(found) > 1 else ()
     quote = said.reading.quote[:MAX_QUOTE]
@@ -77,9 +77,9 @@ def with_outcome(entry: Entry, said: Said, outcome: Outcome | None, is_dated: bo
     )
 
 
-def _is_from_now(part: p.Part) -> bool:
+def is_from_now(part: p.Part) -> bool:
     if isinstance(part, p.OneOf):
-        return any(_is_from_now(tree.core(option)) for option in part.parts)
+        return any(is_from_now(tree.core(option)) for option in part.parts)
     return isinstance(part, p.Shift) and isinstance(part.anchor, p.Now)
 
 
