@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from timereader._core import zones
@@ -15,6 +14,8 @@ ISO_TIME = re.compile(
     r"(?:\[(?:[a-z_][\w-]{0,20}=[\w-]{1,40}|!u-ca=(?:iso8601|gregory))\]){0,8})?",
     re.ASCII | re.IGNORECASE,
 )
+# The standard library reads these as `iso_time` would.
+_USUAL_ISO_TIME = re.compile(r"[12]\d{3}-\d\d-\d\dT(?!24)\d\d:\d\d:[0-5]\d(?:Z|[+-][01]\d:[0-5]\d)?", re.ASCII)
 MAIL_TIME = re.compile(
     r"\b(?:[A-Z][a-z]{2}, )?\d\d? [A-Z][a-z]{2} \d{4} \d\d:\d\d(?::\d\d)? (?:[+-]\d{4}|GMT|UTC?|[ECMP][SD]T)\b",
     re.ASCII,
@@ -78,6 +79,17 @@ def iso_time(match: re.Match[str]) -> Written:
     return Written(day, clock.clock, zone)
 
 
+def whole_iso_time(text: str) -> Written | None:
+    """None unless all of the text is a time that exists."""
+    try:
+        if _USUAL_ISO_TIME.fullmatch(text):
+            return Written.of(datetime.fromisoformat(text))
+        match = ISO_TIME.fullmatch(text)
+        return iso_time(match) if match else None
+    except (ValueError, OverflowError):
+        return None
+
+
 def _offset(text: str) -> tzinfo:
     digits = text[1:].replace(":", "")
     offset = timedelta(hours=int(digits[:2]), minutes=int(digits[2:] or 0))
@@ -115,6 +127,8 @@ def from_epoch(count: float, units: int) -> datetime:
 
 def mail_time(match: re.Match[str]) -> datetime | None:
     """A match of MAIL_TIME. RFC 5322 has -0000 for UTC where the writer's zone is not known."""
+    from email.utils import parsedate_to_datetime
+
     try:
         found = parsedate_to_datetime(match[0])
     except ValueError:

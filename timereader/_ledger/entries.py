@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import AwareDatetime, ConfigDict, Field
 
-from timereader._core import zones
+from timereader._core import tree, zones
 from timereader._core.turn import Record, Value
 from timereader._ledger.states import Accepted, Declined, Offered, Relation, Replaced, State, Stated, Used
 from timereader._read.port import Tense
@@ -46,14 +46,14 @@ class Shape(NamedTuple):
     start: datetime | None
     end: datetime | None
     zone: str | None
+    first_day: date | None
+    last_day: date | None
 
-    @property
-    def first_day(self) -> date | None:
-        return self.start and self.start.date()
-
-    @property
-    def last_day(self) -> date | None:
-        return self.end and (self.end - TICK).date()
+    @classmethod
+    def of(cls, value: Value, start: datetime | None, end: datetime | None, zone: str | None) -> "Shape":
+        """The edges lose their offsets."""
+        start, end = _wall(start), _wall(end)
+        return cls(value, start, end, zone, start and start.date(), end and (end - TICK).date())
 
     @property
     def is_one_day(self) -> bool:
@@ -134,7 +134,7 @@ class Entry:
 
     @property
     def has_ended(self) -> bool:
-        return isinstance(self.state, Declined | Replaced)
+        return isinstance(self.state, (Declined, Replaced))
 
     @property
     def is_used(self) -> bool:
@@ -190,15 +190,33 @@ class Entry:
         found = []
         for value in self.values:
             zone = None if value.zone == self.zone else value.zone
-            found.append(Shape(value, _wall(value.start), _wall(value.end), zone))
+            found.append(Shape.of(value, value.start, value.end, zone))
             if zone and "day" in self.facets and value.kind != "repeat":
                 if "clock" in self.facets or self.form == "rolling":
                     home = zones.load_zone(self.zone or "UTC")
                     start, end = (edge and edge.astimezone(home) for edge in (value.start, value.end))
-                    found.append(Shape(value, _wall(start), _wall(end), None))
+                    found.append(Shape.of(value, start, end, None))
                 else:
                     found.append(found[-1]._replace(zone=None))
         return tuple(found)
+
+    @cached_property
+    def saved_length(self) -> int:
+        """At most so many characters of saved state."""
+        per_character = 2 if self.quote.isascii() and self.quote.isprintable() else 12
+        length = 360 + per_character * len(self.quote) + 20 * len(self.forks)
+        length += 150 * bool(self.use)
+        for name in self.ids:
+            length += len(name) + 3 if name.isascii() else 12 * len(name)
+        for value in self.values:
+            length += 140 + len(value.rrule or "")
+        if said := self.said:
+            others = f"{said.words}{said.day_from}{said.context}{said.kept}{said.chosen}"
+            length += (
+                80 + len(ascii(others)) + per_character * len(self.quote) + 50 * len(tree.walk(said.reading.parts))
+            )
+            length += len(ascii(getattr(said.reading.parts, "read", "") + getattr(said.reading.parts, "unread", "")))
+        return length
 
     def edges(self, facet: Facet) -> set[object]:
         """What it says of one facet, so that two entries can be compared."""
@@ -219,7 +237,7 @@ class Entry:
 
 
 def _wall(instant: datetime | None) -> datetime | None:
-    return instant and instant.replace(tzinfo=None)
+    return instant and datetime.combine(instant.date(), instant.time())
 
 
 def _edge(shape: Shape, facet: Facet) -> object:
