@@ -140,9 +140,12 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
         if not suits(entry, claim):
             evidence.spare += [entry] if (entry.id, facet) not in claimed else []
         elif weight := claim.weight(entry):
-            evidence.others.append((entry, weight))
+            # What ends at the time said may be meant to, as the journey to an appointment is.
+            is_its_end = claim.side == "start" and any(one.side == "end" for one in claimed.get((entry.id, facet), ()))
+            evidence.others.append((entry, "soft" if is_its_end and facet == "clock" else weight))
     spare_lengths = (entry for entry in call.entries if (entry.id, "length") not in claimed)
-    evidence.follows = evidence.is_unexplained and any(follows_from(claim, entry) for entry in spare_lengths)
+    is_only_touched = all(match.fit == "overlap" for match in evidence.matches)
+    evidence.follows = is_only_touched and any(follows_from(claim, entry) for entry in spare_lengths)
     return evidence
 
 

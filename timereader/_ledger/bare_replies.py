@@ -17,6 +17,7 @@ from timereader._text.cues import Cued
 _LONGEST = 200
 _MOST_CLAUSES = 4
 _WORDS = re.compile(r"(?<![\d.,:/-])\d\d?(?![\d.,:/-]?\d)|[^\W\d]+|\d+")
+_RANGE = re.compile(r"(?<![\d.,:/-])(\d\d?)\s?(?:[-–~～]|([^\W\d]{1,6}))\s?(\d\d?)(?![\d.,:/-]?\d)")
 _ONE_UNIT = re.compile(r"P(T?)\d+([A-Z])")
 _UNITS: dict[str, p.Unit] = {"TS": "second", "TM": "minute", "TH": "hour", "D": "day", "W": "week", "M": "month"}
 _PROPOSING = ("correction", "suggestion")
@@ -37,14 +38,46 @@ def _readings(cued: Cued, readings: list[Reading], ledger: Ledger, parser: Parse
         return readings
     if len(readings) == 1 and _is_only_a_pick(readings[0], ledger, parser):
         return []
+    if len(readings) == 1 and (length := _as_a_new_length(readings[0].quote, ledger)):
+        return [replace(readings[0], parts=length, follows_up=None)]
     if readings and cued.cues.isdisjoint((*_PROPOSING, "move")):
         return readings  # beside a time, only a number that is proposed is one
+    if not readings and _is_about_hours(ledger) and (ranges := _ranges_of_hours(cued, parser)):
+        return ranges
     for number, is_proposed in _lone_numbers(cued, readings, parser):
         if part := _meaning(number[0], is_proposed, readings, ledger, parser):
             is_an_hour = isinstance(part, p.Clock)
             found = Reading(number[0], number.start(), part, follows_up="suggestion" if is_an_hour else None)
             return sorted([*readings, found], key=lambda reading: reading.start)
     return readings
+
+
+def _as_a_new_length(word: str, ledger: Ledger) -> p.Duration | None:
+    """After "4 nights", "how about 2?" is no hour."""
+    if not (word.isdecimal() and 0 < len(word) <= 2 and int(word)) or (ledger.asked and "clock" in ledger.asked.facets):
+        return None
+    unit = _only_unit([entry for entry in ledger.entries if entry.vouched == ledger.turn and entry.live_facets])
+    return p.Duration(int(word), unit) if unit else None
+
+
+def _is_about_hours(ledger: Ledger) -> bool:
+    """Whether a time of day was asked for, or was just tried."""
+    if ledger.asked and (ledger.asked.is_count or ledger.asked.facets):
+        return "clock" in ledger.asked.facets
+    return any(entry.use and entry.use.turn == ledger.turn and "clock" in entry.use.facets for entry in ledger.entries)
+
+
+def _ranges_of_hours(cued: Cued, parser: Parser) -> list[Reading]:
+    """Those of "3 to 5 then" and "7-8 or 8-9?", where the message has hardly another word."""
+    found = []
+    for match in _RANGE.finditer(cued.text):
+        first, joiner, last = match.groups()
+        is_joined = joiner is None or "new" in Cued(joiner, parser.locales).cues
+        if is_joined and 0 < int(first) < 24 and 0 < int(last) < 24:
+            hours = p.Range(p.Clock(int(first)), p.Clock(int(last)))
+            found.append(Reading(match[0], match.start(), hours, follows_up="suggestion"))
+    rest = Cued(cued.text, parser.locales, [(reading.start, reading.end) for reading in found])
+    return found if rest.plain_words <= len(found) else []
 
 
 def _is_only_a_pick(reading: Reading, ledger: Ledger, parser: Parser) -> bool:
@@ -99,7 +132,8 @@ def _meaning(word: str, is_proposed: bool, readings: list[Reading], ledger: Ledg
     if clock and ("clock" in asked or any(_is_offered_at(entry, clock) for entry in recent)):
         return clock
     own = [entry for entry in recent if entry.speaker == "user"]
-    if is_proposed and number and (unit := _only_unit(own or recent)):
+    latest = [entry for entry in own if entry.turn == own[-1].turn]
+    if is_proposed and number and (unit := _only_unit(latest or recent)):
         return p.Duration(number, unit)
     if is_proposed and any("clock" in entry.live_facets for entry in recent):
         return clock
@@ -114,7 +148,10 @@ def _is_offered_at(entry: Entry, clock: p.Clock) -> bool:
 
 
 def _only_unit(entries: list[Entry]) -> p.Unit | None:
-    """That of the lengths just spoken of, if nothing else was."""
-    lengths = {_ONE_UNIT.fullmatch(value.duration or "") for entry in entries for value in entry.values}
-    units = {length and _UNITS.get(length[1] + length[2]) for length in lengths}
+    """That of the lengths just spoken of, if no time of day was."""
+    if any("clock" in entry.facets for entry in entries):
+        return None
+    lengths = (_ONE_UNIT.fullmatch(value.duration or "") for entry in entries for value in entry.values)
+    units = {_UNITS.get(length[1] + length[2]) for length in lengths if length}
+    units |= {"day" for entry in entries if entry.form == "counted" and entry.wording.counts_nights}
     return units.pop() if len(units) == 1 else None

@@ -64,7 +64,21 @@ class Context:
             entry, meridiem = half
             source = source or entry
             part = _with_node(part, clock, replace(clock, meridiem=meridiem))
+        if isinstance(bare, p.Weekday) and is_change and bare in tree.walk(part) and (week := self._other_week(bare)):
+            source, day = week
+            in_that_week = tree.rewrite(
+                part, lambda node: p.Date(day.year, day.month, day.day) if node == bare else None
+            )
+            part = p.OneOf((in_that_week, part))
         return replace(said, reading=replace(said.reading, parts=part), context=source.quote) if source else said
+
+    def _other_week(self, bare: p.Weekday) -> tuple[Entry, date] | None:
+        """After "next Wednesday", "how about Friday?" may be in that week, or the Friday to come."""
+        for entry, first, last in self._periods(has_its_month=False):
+            if entry.said and entry.turn == self._turn and first == last and tree.cycle(entry.said.reading.parts) != 7:
+                day = first + _DAY * (bare.day - first.isoweekday())
+                return (entry, day) if day > self._today + _WEEK else None
+        return None
 
     def _shapes(self, facet: Facet) -> Iterator[tuple[Entry, Shape]]:
         return ((entry, entry.shapes[0]) for entry in self._entries if facet in entry.live_facets)
@@ -72,7 +86,8 @@ class Context:
     def _periods(self, has_its_month: bool) -> Iterator[_Period]:
         """A date with its month may take its year from any of them. A barer day leans only on what was spoken of."""
         for entry, shape in self._shapes("day"):
-            first, last = shape.first_day or shape.last_day, shape.last_day or shape.first_day
+            final = entry.shapes[-1] if entry.leaves_the_day_open else shape
+            first, last = shape.first_day or shape.last_day, final.last_day or final.first_day
             if first and last and (has_its_month or not (entry.speaker == "tool" or self._is_ruled_out(last))):
                 yield _Period(entry, first, last)
 
@@ -135,7 +150,7 @@ class Context:
 
 
 def _may_lend(entry: Entry) -> bool:
-    is_settled = len(entry.values) == 1 and entry.clarity not in ("unread", "relative")
+    is_settled = (len(entry.values) == 1 or entry.leaves_the_day_open) and entry.clarity not in ("unread", "relative")
     is_current = not (entry.has_ended or entry.is_used) and entry.purpose not in ("birth", "aside", "record")
     return is_settled and is_current and "repeat" not in entry.facets
 

@@ -16,7 +16,7 @@ def correction_acts(ledger: Ledger, said: list[Entry], is_correction: bool, is_w
     ruled_out = [entry for entry in said if entry.has_ended]
     latest = max((entry.vouched or 0 for entry in standing if not entry.is_used), default=-1)
     for old in standing:
-        if denials := [entry for entry in ruled_out if entry.agrees_with(old)]:
+        if denials := [entry for entry in ruled_out if entry.agrees_with(old) and not old.leaves_the_day_open]:
             facets = tuple(facet for entry in denials for facet in entry.facets)
             yield Replace(old, facets) if old.is_the_persons else Decline(old)
         elif old.is_used or not old.is_the_persons:

@@ -27,7 +27,7 @@ Form = Literal[
 ]  # fmt: skip
 Clarity = Literal[
     "clear",
-    "unsure",  # it was read with the help of other turns, or may be no time at all
+    "unsure",  # it was read with the help of other turns, may be no time at all, or may only be one to go by
     "unconfirmed",  # the reader cannot vouch for it, and the person is to be asked
     "unread",  # its values, if it has any, are only those of the words that were understood
     "relative",  # it counts from some other time, which a call will show: "an hour later"
@@ -154,6 +154,11 @@ class Entry:
         if isinstance(self.state, Stated):
             return self.turn
         return self.state.turn if isinstance(self.state, Accepted | Used) else None
+
+    @property
+    def leaves_the_day_open(self) -> bool:
+        """As "next week in the morning" does, which has a reading for each day."""
+        return self.forks == ("day",)
 
     @property
     def is_the_persons(self) -> bool:

@@ -45,9 +45,10 @@ def linked(
         said.append(mention)
     has_day = False
     if len(said) > 1:
+        said = _with_an_interval(said)
         days = [mention for at, mention in enumerate(said) if at not in apart and _lends_a_day(mention.reading.parts)]
         has_day = bool(days)
-        said = [_with_a_day(text, mention, days) if days and _needs_a_day(mention) else mention for mention in said]
+        said = [_with_a_day(text, mention, days) if _needs_a_day(mention) else mention for mention in said]
     if earlier and not has_day:
         said = [_following_up(text, mention, earlier, zone, len(said)) for mention in said]
     elif doubts_changes and not has_day:
@@ -55,6 +56,24 @@ def linked(
             if mention.reading.follows_up == "change" and _needs_a_day(mention):
                 said[index] = _with_parts(mention, tree.within(p.Enclosing("day", p.Earlier()), mention.reading.parts))
     return tuple(said)
+
+
+def _with_an_interval(mentions: list[Said]) -> list[Said]:
+    """In "a fortnightly call with Tom, Mondays at 9" the Mondays may well be every other one."""
+    parts = [mention.reading.parts for mention in mentions]
+    bare = (part.part if isinstance(part, p.Unclear) else part for part in parts)
+    rhythm = next((part for part in bare if isinstance(part, p.Every) and part.unit == "week"), None)
+    if rhythm is None or rhythm.interval == 1:
+        return mentions
+
+    def either(mention: Said) -> Said:
+        part = mention.reading.parts
+        if not isinstance(part, p.Within) or p.Every("week") not in part.parts:
+            return mention
+        rarer = tree.rewrite(part, lambda node: rhythm if node == p.Every("week") else None)
+        return _with_parts(mention, p.OneOf((rarer, part)))
+
+    return list(map(either, mentions))
 
 
 def _with_parts(mention: Said, parts: p.Part) -> Said:
@@ -81,7 +100,7 @@ def _referring_back(mention: Said, before: list[Said]) -> Said:
     """In "March 3, and back two days later" the second refers to this message, not to the last one."""
     others = (other for other in reversed(before) if not isinstance(tree.core(other.reading.parts), p.Duration))
     other = next(others, None)
-    if other is None:
+    if other is None or (_needs_a_day(other) and _counts_in_days(mention.reading.parts)):
         return mention
     target = other.reading.parts
     if isinstance(target, p.Unclear) or not _is_small(target) or tree.holds(target, p.Every):
@@ -96,9 +115,15 @@ def _referring_back(mention: Said, before: list[Said]) -> Said:
     return replace(_with_parts(mention, tree.rewrite(mention.reading.parts, substitute)), group=other.group)
 
 
+def _counts_in_days(part: p.Part) -> bool:
+    """ "The week after" counts from a day, which a time of day alone does not give."""
+    return not tree.is_time_of_day(part) and tree.size(part) >= 1
+
+
 def _continuing(mention: Said, before: list[Said]) -> Said:
     """In "out on 2 October, back on the 9th" the 9th may well be October's."""
-    part = mention.reading.parts
+    whole = mention.reading.parts
+    part = whole.anchor if isinstance(whole, p.Bound) and whole.side == "until" else whole
     days = [piece for piece in tree.factors(part) if not tree.is_time_of_day(piece)]
     turn = tree.cycle(days[0]) if len(days) == 1 and isinstance(days[0], p.Date | p.Weekday) else None
     other = next((said for said in reversed(before) if _says_more(said.reading.parts, turn)), None) if turn else None
@@ -113,7 +138,10 @@ def _continuing(mention: Said, before: list[Said]) -> Said:
     elif tree.size(anchor) > 2:
         following = tree.within(anchor, days[0])
     times = [piece for piece in tree.factors(part) if piece is not days[0]]
-    return replace(_with_parts(mention, p.OneOf((tree.within(following, *times), part))), group=other.group)
+    continued = tree.within(following, *times)
+    if part is not whole:
+        continued = p.Bound("until", continued)
+    return replace(_with_parts(mention, p.OneOf((continued, whole))), group=other.group)
 
 
 def _says_more(part: p.Part, turn: float) -> bool:
@@ -164,6 +192,10 @@ def _with_a_day(text: str, mention: Said, days: list[Said]) -> Said:
         between = text[first.end : second.start]
         return bool(SENTENCE_BREAK.search(between)), bool(_CLAUSE_BREAK.search(between))
 
+    # "7:30. And the same the week after" starts with the earlier day.
+    days = [day for day in days if not (tree.holds(day.reading.parts, p.Earlier) and _follows(text, day, mention))]
+    if not days:
+        return mention
     least = min(map(distance, days))
     nearest = [day for day in days if distance(day) == least]
     time = mention.reading.parts
@@ -173,6 +205,11 @@ def _with_a_day(text: str, mention: Said, days: list[Said]) -> Said:
     parts = options[0] if len(options) == 1 else p.OneOf(options)
     day_from = nearest[0].reading.quote if len(nearest) == 1 else None
     return replace(_with_parts(mention, parts), group=nearest[0].group, day_from=day_from)
+
+
+def _follows(text: str, later: Said, mention: Said) -> bool:
+    """Whether it stands in a later sentence."""
+    return bool(SENTENCE_BREAK.search(text[mention.reading.end : later.reading.start]))
 
 
 def on_an_open_day(text: str, mentions: tuple[Said, ...], day: Said) -> tuple[Said, ...]:

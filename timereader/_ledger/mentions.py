@@ -93,7 +93,9 @@ class Mention:
             return self._meaning(part, purpose)
         if entry.facets == ("clock",) and said.day_from and self._may_borrow(said.day_from, purpose):
             entry = replace(entry, facets=("day", "clock"), wording=replace(entry.wording, is_day_lent=True))
-        return with_outcome(entry, said, self.outcome, self.message.moment.is_dated)
+        entry = with_outcome(entry, said, self.outcome, self.message.moment.is_dated)
+        is_a_landmark = entry.clarity == "clear" and self.message.is_a_landmark(self.reading)
+        return replace(entry, clarity="unsure") if is_a_landmark else entry
 
     def _meaning(self, part: p.Part, purpose: Purpose | None) -> Entry:
         message, clock = self.message, self.message.moment.clock

@@ -15,6 +15,8 @@ from timereader._text.cues import Cued
 
 # A message with no more other words than this is about its time alone.
 _BRIEF = 3
+# How many characters before a time may say that it is fixed.
+_FIXED_REACH = 30
 
 
 @dataclass(frozen=True)
@@ -102,8 +104,19 @@ class PersonMessage:
         asked = self.ledger.asked.facets if self.ledger.asked else ()
         return not {*asked, *self.proposed_facets}.isdisjoint(facets_of(reading.parts))
 
+    def is_a_landmark(self, reading: Reading) -> bool:
+        """Whether the time may only be one to go by: "my flight is at 7", "a table beforehand"."""
+        cued = self.cued
+        start, end = cued.clause(reading.start, reading.end)
+        is_fixed = cued.has("fixed", (max(start, reading.start - _FIXED_REACH), reading.start))
+        has_a_sequel = any(character.isalpha() for character in self.text[end:])
+        is_compared = not cued.cues.isdisjoint(("earlier", "later"))
+        return (is_fixed and has_a_sequel and not cued.is_question(reading.start, reading.end)) or is_compared
+
     def relation_of(self, reading: Reading) -> Relation | None:
-        if self.is_addition:
+        after_another = max((other.end for other in self.readings if other.end <= reading.start), default=None)
+        is_one_more = after_another is not None and self.cued.has("addition", (after_another, reading.start))
+        if self.is_addition or (is_one_more and not self.is_correction):
             return "addition"
         # Of "I work till 6, so 7", the model knows better which is the answer.
         is_the_answer = self.is_an_answer(reading) and not self._has_its_like(reading)

@@ -17,6 +17,7 @@ from timereader._ledger.responses import echoes, response_acts
 from timereader._ledger.states import Declined
 from timereader._read.port import Reading
 from timereader._settle.outcome import Outcome, Said
+from timereader._text.cues import Cued
 
 NO_ENTRY = -1
 
@@ -137,14 +138,24 @@ def _beside_a_fuller_repeat(entry: Entry, entries: list[Entry]) -> Entry:
     return entry
 
 
+def _ends_with_a_comparison(cued: Cued) -> bool:
+    """ "Right after" and "before it" refer to something, where "before I forget" goes on."""
+    hits = (hit for hit in cued.hits if not hit.cues.isdisjoint(("earlier", "later")))
+    return any(len(cued.text[hit.end : cued.clause(hit.start, hit.end)[1]].split()) <= 1 for hit in hits)
+
+
 def _unspoken(message: PersonMessage, entries: list[Entry], window: Value | None) -> list[Entry]:
-    """The entries that no mention stands for: a UI's window, and a change such as "no, the one after"."""
+    """The entries that no mention stands for: a UI's window, "no, the one after", and "add lunch right after"."""
     cues = message.cued.cues
     if window and all(entry.facets == ("length",) for entry in entries):
         facets: tuple[Facet, ...] = ("day",) if window.grain == "day" else ("day", "clock")
         wording = Wording("control", is_loose=True)
         return [replace(message.entry("", facets, "change"), values=(window,), wording=wording)]
-    is_shift = not cues.isdisjoint(("earlier", "later")) and "refusal" not in cues and message.is_short
-    if not message.readings and message.is_correction and is_shift:
+    if cues.isdisjoint(("earlier", "later")) or "refusal" in cues:
+        return []
+    if not message.readings and message.is_correction and message.is_short:
         return [replace(message.entry("", ("day", "clock"), "change"), clarity="unread")]
+    hours = [entry for entry in (*message.ledger.entries, *entries) if entry.is_chosen and "clock" in entry.live_facets]
+    if all(entry.use for entry in hours) and _ends_with_a_comparison(message.cued):
+        return [replace(message.entry("", ("clock",), None), clarity="unread")]
     return []

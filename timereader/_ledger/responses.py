@@ -19,6 +19,7 @@ _BARE_LETTER = re.compile(r"\W*([A-Fa-f])(?:\W*|[\s,).]+(?:pls|please|thanks|thx
 _PLAIN_NO = 1.5
 # A yes to more days than this is to a list of facts, such as an itinerary, and replaces nothing.
 _MOST_DAYS_OF_A_PLAN = 2
+_LONGEST_SLOT = timedelta(hours=4)
 
 
 def picked(offers: list[Entry], cued: Cued) -> list[Entry]:
@@ -64,13 +65,19 @@ def _when(option: list[Entry]) -> datetime:
 def echoes(said: Entry, offer: Entry) -> bool:
     """Whether the person's time names the offer, or describes it as "the morning one" does 8:30."""
     if said.agrees_with(offer):
-        return True
+        # "At 8" names no day whose opening hours begin at 8.
+        return not (said.own_facets == ("clock",) and said.form == "plain" and _is_a_days_hours(offer))
     window, start = next(iter(said.shapes), None), next((shape.start for shape in offer.shapes), None)
     if not (window and window.start and window.end and start and "clock" in offer.facets and said.wording.is_loose):
         return False
     if "day" in said.facets and "day" in offer.facets:
         return window.start <= start < window.end
     return said.facets == ("clock",) and (start - window.start) % timedelta(days=1) < window.end - window.start
+
+
+def _is_a_days_hours(offer: Entry) -> bool:
+    hours = (shape.end - shape.start for shape in offer.shapes if shape.start and shape.end)
+    return offer.form == "range" and "day" in offer.own_facets and all(length > _LONGEST_SLOT for length in hours)
 
 
 def response_acts(ledger: Ledger, offers: list[Entry], said: list[Entry], cued: Cued) -> Iterator[Act]:
@@ -120,7 +127,8 @@ def _relation(entry: Entry, ledger: Ledger) -> Relation | None:
     """A taxi at 6:30 does not move the dinner at 7, since nothing has spoken against that and nothing has tried it."""
     offer = _offer(entry)
     is_over = "day" in entry.facets and all(value.end and value.end <= entry.now for value in entry.values)
-    if offer.option is None and (offer.manner == "told" or (offer.manner == "proposed" and is_over)):
+    is_a_fact = is_over or entry.facets == ("length",)  # "$90 for 1 night. Shall I book?"
+    if offer.option is None and (offer.manner == "told" or (offer.manner == "proposed" and is_a_fact)):
         return None
     if offer.relation == "addition" and offer.manner == "asked":
         return "addition"

@@ -1,5 +1,6 @@
 """The claims that something is at a time of day, and that a search covers some hours."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import ClassVar
@@ -95,6 +96,11 @@ class ClockClaim(_OnADay):
             return None
         moment = datetime.combine(self.day or self.call.today, self.clock) + step
         return replace(self, day=self.day and moment.date(), clock=moment.time())
+
+    def is_spelled_in(self, words: str) -> bool:
+        hour, minute = self.clock.hour, self.clock.minute
+        spelled = re.findall(r"(?<![\d:.])(\d\d?)(?:[:.](\d\d))?(?![\d:])", words)
+        return any(int(said) in (hour, hour - 12) and int(minutes or 0) == minute for said, minutes in spelled)
 
     def _at_a_moment(self, entry: Entry, shape: Shape) -> Fit | None:
         assert shape.start and shape.value.start

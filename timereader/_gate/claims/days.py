@@ -1,8 +1,9 @@
 """The claim that something is on a day."""
 
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 
+from timereader import parts as p
 from timereader._core import rrules, tree, zones
 from timereader._gate.claims.claim import (
     DAY,
@@ -18,20 +19,26 @@ from timereader._ledger.entries import Dropped, Entry, Facet, Shape
 from timereader._ledger.eviction import covers
 from timereader._schema.sent import Repeat
 
+_END_OF_THE_NIGHT = time(4)
+
 
 @dataclass(frozen=True, kw_only=True)
 class DayClaim(Claim):
-    """`is_an_edge` marks an end of a window of several days, and `has_clock` a day that is sent with an hour.
+    """`is_an_edge` marks an end of a window of several days, and `clock` is the hour sent with the day.
 
     `start` is the first day of the window that it ends.
     """
 
     day: date
     is_an_edge: bool = False
-    has_clock: bool = False
+    clock: time | None = None
     is_stay: bool = False
     is_ahead: bool = False
     start: date | None = None
+
+    @property
+    def has_clock(self) -> bool:
+        return self.clock is not None
 
     @property
     def paths(self) -> tuple[str, ...]:
@@ -50,6 +57,9 @@ class DayClaim(Claim):
         if shape.value.kind == "repeat":
             return self._in_a_repeat(entry, shape)
         first, last = days_of(entry, shape)
+        is_a_bound = self.side == "end" or (self.side is None and self.call.only_reads)
+        if entry.form == "until" and "clock" in entry.facets and is_a_bound:
+            first = first or last  # "until 9 on Monday" ends on Monday
         if "day" not in entry.facets:
             return "inside" if self.day in (first, entry.now.date()) else None
         if entry.clarity == "yearless":
@@ -57,11 +67,35 @@ class DayClaim(Claim):
             return "exact" if is_same else None
         if self._is_an_act_to_come and is_a_story(entry, self.call.today) and first != last:
             return None
-        if self.day in self._edges(entry, first, last):
+        if self.day in self._edges(entry, first, last) or self._is_the_first_after_its_start(entry):
             return "exact"
         if (first and self.day < first) or (last and self.day > last):
-            return None
+            return "inside" if self._is_in_its_night(entry, last) else self._within_a_bound(entry, shape)
         return self._off_the_edges(entry, last)
+
+    def _is_in_its_night(self, entry: Entry, last: date | None) -> bool:
+        """A cab home at 12:30am, after a dinner on Saturday, is on Sunday."""
+        is_after_midnight = self.clock is not None and time() < self.clock < _END_OF_THE_NIGHT
+        return is_after_midnight and last == self.day - DAY and entry.turn < self.call.ledger.turn
+
+    def _within_a_bound(self, entry: Entry, shape: Shape) -> Fit | None:
+        """An act may pick another day for "by Friday at 5pm". The bound's own hour keeps its day."""
+        edge = shape.start or shape.end
+        if edge is None or (shape.start and shape.end) or self.clock in (None, edge.time()) or not self.is_ahead:
+            return None
+        if self.call.only_reads or self.purpose in ("leave", "arrive", "due") or "clock" not in entry.facets:
+            return None
+        if shape.end:
+            return "inside" if self.day < edge.date() else None
+        return "overlap" if self.day > edge.date() else None
+
+    def _is_the_first_after_its_start(self, entry: Entry) -> bool:
+        """ "Home on Sunday" is the Sunday after leaving, whenever that is."""
+        if self.start is None or entry.said is None or not self.start < self.day <= self.start + 7 * DAY:
+            return False
+        part = tree.core(entry.said.reading.parts)
+        named = part.anchor if isinstance(part, p.Bound) and part.side == "until" else part
+        return (entry.purpose == "end" or self.is_stay) and named == p.Weekday(self.day.isoweekday())
 
     @property
     def _is_an_act_to_come(self) -> bool:
@@ -124,6 +158,8 @@ class DayClaim(Claim):
             return "soft"  # "until Monday" may have been read backwards
         if not self.call.only_reads and self._is_the_one_before(entry):
             return "soft"
+        if entry.purpose == "due" and self.purpose != "due" and self.call.today <= self.day and self.has_clock:
+            return "soft"  # the work comes before its deadline
         if self.side != "end":
             # A search by due date may be for what is overdue, beside a day that is for something else.
             is_for_overdue = self.call.only_reads and self.purpose == "due" and self.day <= self.call.today

@@ -66,7 +66,7 @@ class Edges:
         call = self.call
         return DayClaim(
             call=call, sent=self.sent, wall_clock=self.wall_clock, side=side, purpose=self.purpose, day=edge.day,
-            is_an_edge=self.is_several_days, has_clock=edge.clock is not None, start=start,
+            is_an_edge=self.is_several_days, clock=edge.clock, start=start,
             is_stay=isinstance(self.sent, Window) and self.sent.is_stay,
             is_ahead=datetime.combine(edge.day, edge.clock or MIDNIGHT) > call.now,
         )  # fmt: skip

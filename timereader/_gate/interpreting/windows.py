@@ -205,6 +205,6 @@ def _is_ended_by_its_length(of_start: list[Claim], of_end: list[Claim], length: 
     if any(length.weight(entry) == "firm" and entry.rank > latest and not entry.is_used for entry in lengths):
         return True
     # A record that is moved keeps its length.
-    records = (entry for entry in standing if entry.form == "range" and "clock" in entry.facets)
+    records = (entry for entry in standing if entry.form in ("range", "counted") and "clock" in entry.facets)
     is_moved = any(length.fits(entry) and not of_start[-1].fits(entry) for entry in records)
     return is_moved and not any(of_end[0].fits(entry) for entry in said)

@@ -150,8 +150,8 @@ def unlikely_reading(evidence: Evidence) -> Objection | None:
     """The words can hang together in several ways, as "the 15th" after a date in July, and this is not the first."""
     if not isinstance(evidence.claim, DayClaim) or not evidence.matches or evidence.call.only_reads:
         return None
-    entry, _, shape = evidence.matches[0]
-    if "meaning" not in entry.forks or len(evidence.matches) > 1:
+    entry, fit, shape = evidence.matches[0]
+    if "meaning" not in entry.forks or fit != "exact" or len(evidence.matches) > 1:
         return None
     return None if entry.shapes[0].first_day in (None, shape.first_day) else Objection([entry])
 
@@ -178,7 +178,8 @@ def wider_or_narrower(evidence: Evidence) -> Objection | None:
     """The time overlaps one that was said, and is neither that time nor a fair pick inside it."""
     matches = [match for match in evidence.matches if match.entry.purpose != "aside" and not match.entry.is_a_remark]
     own = [match for match in matches if match.entry.is_the_persons] or matches
-    return against([match.entry for match in own]) if all(match.fit == "overlap" for match in own) else None
+    is_off = all(match.fit == "overlap" for match in own) and not evidence.follows
+    return against([match.entry for match in own]) if is_off else None
 
 
 @rule("doubt", "could not be held against some of the person's words")

@@ -40,7 +40,8 @@ def open_question(evidence: Evidence) -> Objection | None:
     own = next((match for match in evidence.matches if match.entry.is_the_persons), None)
     if own is None or own.entry.said is None or not is_open(own.entry, facet) or not _rests_on_it(evidence, own):
         return None
-    if any(_settles(match.entry, own.entry, call.ledger.turn) for match in evidence.matches if match.fit == "exact"):
+    exact = [match.entry for match in evidence.matches if match.fit == "exact"]
+    if any(_settles(other, own, call.ledger.turn) for other in exact):
         return None
     # A form that is declared by hand asks in any case.
     may_agree = call.parser.policy.agreed == "run" and call.tool.schema is not None
@@ -69,10 +70,11 @@ def _rests_on_it(evidence: Evidence, match: Match) -> bool:
     return match.fit == "inside" and any(evidence.claim.fit(entry, shape) != "inside" for shape in readings)
 
 
-def _settles(other: Entry, entry: Entry, turn: int) -> bool:
-    """A read-back that the person let stand does, and so does the record that a move is about."""
+def _settles(other: Entry, own: Match, turn: int) -> bool:
+    """A read-back that the person let stand does, an offer that they chose, and the record that a move is about."""
+    entry = own.entry
     if other.speaker == "assistant":
-        return entry.turn <= other.turn < turn
+        return entry.turn <= other.turn < turn or (other.is_chosen and own.fit == "inside")
     if other.speaker == "tool":
         return entry.purpose == "old"
     is_read = other.clarity == "clear" or (other.clarity == "unsure" and other.quote == entry.quote)
