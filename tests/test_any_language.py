@@ -100,7 +100,7 @@ def test_short_messages(text, language):
 @pytest.mark.parametrize("language", ["de", "es", "ja", "ru"])
 def test_a_short_message_stays_in_the_language_so_far(language, neutral):
     settings = language_after(TOMORROW_AT_THREE[language], neutral, "ok")
-    assert settings.locales[0].language == settings.voice.locale.language == language
+    assert settings.locales[0].language == settings.translator.locale.language == language
 
 
 def test_chinese_characters_alone_stay_japanese_in_a_japanese_chat():
@@ -119,7 +119,7 @@ def test_the_person_may_switch():
 def test_the_settings_come_back_from_the_language_alone(text, locale):
     found = language_after(text, locale=locale)
     again = settings_in(make_settings("UTC", locale, "careful", None, None), found.language)
-    assert (again.locales, again.reader, again.voice) == (found.locales, found.reader, found.voice)
+    assert (again.locales, again.reader, again.translator) == (found.locales, found.reader, found.translator)
     assert pickle.loads(pickle.dumps(found)) == found
 
 

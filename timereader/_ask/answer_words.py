@@ -1,4 +1,4 @@
-"""The words of a reply that answer the question. The rest may be a card number, and is never saved."""
+"""The words of an answer that answer the question. The rest may be a card number, and is never saved."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -14,35 +14,35 @@ _PLAIN_WORD = re.compile(r"[^\d@/]*")
 _DAY_OF_A_MONTH = re.compile(r"(?<!\d)[0-3]?\d(?!\d)")
 
 
-def answering_words(reply: str, heard: Heard, hear: Callable[[str], Heard]) -> str:
-    """The clauses that were understood, or else the reply less each word without which it means the same."""
-    meaning, kept = _meaning(heard), reply
+def answering_words(answer: str, heard: Heard, hear: Callable[[str], Heard]) -> str:
+    """The clauses that were understood, or else the answer less each word without which it means the same."""
+    meaning, kept = _meaning(heard), answer
     if not meaning:
         return ""
-    if not heard.unheard and _PLAIN_WORD.fullmatch(reply):
-        return reply.strip()
+    if not heard.unheard and _PLAIN_WORD.fullmatch(answer):
+        return answer.strip()
     if heard.unheard:
-        heard_alone = [(clause, hear(clause)) for clause in Sentences(reply).clauses()]
+        heard_alone = [(clause, hear(clause)) for clause in Sentences(answer).clauses()]
         if understood := [clause for clause, alone in heard_alone if _meaning(alone) and not alone.unheard]:
             kept = ", ".join(understood)
             return answering_words(kept, hear(kept)._replace(unheard=[]), hear)
     dropped = []
-    for piece in reversed(list(_PIECE.finditer(reply))):
+    for piece in reversed(list(_PIECE.finditer(answer))):
         shorter = kept[: piece.start()] + kept[piece.end() :]
         if _meaning(hear(shorter)) == meaning:
             kept = shorter
             dropped.append(piece[0])
     is_all_answer = not heard.unheard and _PLAIN_WORD.fullmatch("".join(dropped))
-    return reply.strip() if is_all_answer else " ".join(kept.split())
+    return answer.strip() if is_all_answer else " ".join(kept.split())
 
 
-def quoted_words(reply: str, heard: Heard, readings: Sequence[Reading]) -> str:
-    """Of a reply that gives a new time, that time. One that holds nothing else stays whole."""
-    quotes, rest = [reading.quote for reading in readings], reply
+def quoted_words(answer: str, heard: Heard, readings: Sequence[Reading]) -> str:
+    """Of an answer that gives a new time, that time. One that holds nothing else stays whole."""
+    quotes, rest = [reading.quote for reading in readings], answer
     for quote in quotes:
         rest = rest.replace(quote, " ", 1)
     is_all_answer = not heard.unheard and _PLAIN_WORD.fullmatch(_DAY_OF_A_MONTH.sub(" ", rest, 1))
-    return reply.strip() if is_all_answer else " ".join(quotes)
+    return answer.strip() if is_all_answer else " ".join(quotes)
 
 
 def _meaning(heard: Heard) -> list[Stretch]:

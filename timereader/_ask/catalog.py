@@ -81,7 +81,7 @@ def checked_overrides(given: Messages | None) -> dict[str, str]:
     return dict(given)
 
 
-class Voice(NamedTuple):
+class Translator(NamedTuple):
     """Says sentences in one locale."""
 
     locale: Locale

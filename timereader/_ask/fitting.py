@@ -18,7 +18,7 @@ def by_time(times: list[p.Part], found: list[Candidate], scene: Scene) -> list[C
     """Of a word's meanings, one that tells the candidates apart is the one meant: "mañana" as the morning."""
     fitting = [_fitting(part, found, scene) for part in times]
     telling = [row for row in fitting if 0 < len(row) < len(found)] or fitting
-    return [each for each in found if any(each in row for row in telling)]
+    return [candidate for candidate in found if any(candidate in row for row in telling)]
 
 
 def by_word(word: str, found: list[Candidate], scene: Scene) -> list[Candidate]:
@@ -26,8 +26,8 @@ def by_word(word: str, found: list[Candidate], scene: Scene) -> list[Candidate]:
         return candidate.start or candidate.end or scene.now
 
     timed = sorted(found, key=when)
-    ahead = [each for each in timed if when(each) > scene.now]
-    behind = [each for each in timed if each not in ahead]
+    ahead = [candidate for candidate in timed if when(candidate) > scene.now]
+    behind = [candidate for candidate in timed if candidate not in ahead]
     match word:
         case "earlier":
             return timed[:1]
@@ -38,9 +38,9 @@ def by_word(word: str, found: list[Candidate], scene: Scene) -> list[Candidate]:
         case "past":
             return behind if ahead else behind[-1:]
         case "nearest":
-            return sorted(timed, key=lambda each: abs(when(each) - scene.now))[:1]
+            return sorted(timed, key=lambda candidate: abs(when(candidate) - scene.now))[:1]
         case "own" | "there" | "date" | "weekday" | "day_first" | "month_first" | "year_first":
-            return [each for each in found if _ORDERS.get(word, word) in each.picks.values()]
+            return [candidate for candidate in found if _ORDERS.get(word, word) in candidate.picks.values()]
     return []
 
 
@@ -50,13 +50,16 @@ def _fitting(part: p.Part, found: list[Candidate], scene: Scene) -> list[Candida
     fitting = []
     for candidate in found:
         with suppress(Unresolvable):
-            fitting += [candidate] * _fits(candidate, part, scene)
+            if _fits(candidate, part, scene):
+                fitting.append(candidate)
     return fitting
 
 
 def _in_place(said: str, found: list[Candidate], scene: Scene) -> list[Candidate]:
     offsets = letter_offsets(said)
-    if lettered := [each for each in found if (edge := each.start or each.end) and edge.utcoffset() in offsets]:
+    if lettered := [
+        candidate for candidate in found if (edge := candidate.start or candidate.end) and edge.utcoffset() in offsets
+    ]:
         return lettered
     meant = zones.zones_meant(said)
     countries = {place.country for zone in meant if (place := zones.place_of(zone))}
@@ -79,14 +82,15 @@ def _fits(candidate: Candidate, part: p.Part, scene: Scene) -> bool:
         return _is_at(candidate, start, part, scene)
     # The day before is searched too, for the night that runs into this one.
     around = scene.days(start.date() - DAY, start.date() + DAY).window
-    meant = candidates(part, scene.framed(around) if tree.cycle(part) else scene)
-    meant = [each for each in meant if "waking" not in each.picks.values()]
+    meanings = candidates(part, scene.framed(around) if tree.cycle(part) else scene)
+    meanings = [meaning for meaning in meanings if "waking" not in meaning.picks.values()]
     if tree.holds(part, (p.Range, p.Bound, p.Stretch, p.Every)):
-        return any(each.identity == candidate.identity for each in meant)
-    if any(each.edge for each in meant) and tree.size(part) < 1:
-        return any(each.edge == start for each in meant)
-    is_detail = candidate.edge or not tree.holds(part, p.DayPart)
-    return bool(is_detail) and any(each.start and each.end and each.start <= start < each.end for each in meant)
+        return any(meaning.identity == candidate.identity for meaning in meanings)
+    if any(meaning.edge for meaning in meanings) and tree.size(part) < 1:
+        return any(meaning.edge == start for meaning in meanings)
+    if not candidate.edge and tree.holds(part, p.DayPart):
+        return False  # "in the evening" adds to a day, and is no detail of it
+    return any(meaning.start and meaning.end and meaning.start <= start < meaning.end for meaning in meanings)
 
 
 def _is_at(candidate: Candidate, start: datetime, part: p.Part, scene: Scene) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal
 
 from timereader._ask import labels
-from timereader._ask.catalog import Voice
+from timereader._ask.catalog import Translator
 from timereader._ask.questions import Question
 from timereader._core import rrules
 from timereader._core.turn import Ask, Choice, Value
@@ -17,26 +17,26 @@ _SHOWN_OCCURRENCES = 3
 _LAST_YEARS = range(9990, 9950, -1)
 
 
-def insisted_question(code: InsistedCode, label: str, voice: Voice) -> Question:
+def insisted_question(code: InsistedCode, label: str, translator: Translator) -> Question:
     """A time that cannot be used gets no yes or no."""
     answers = () if code == "ask.insisted.unusable" else ("label.yes", "label.no")
-    choices = tuple(Choice(id=str(number), label=voice.say(key)) for number, key in enumerate(answers, 1))
-    return Question(Ask(about="insisted", code=code, question=voice.say(code, time=label), choices=choices), [])
+    choices = tuple(Choice(id=str(number), label=translator.say(key)) for number, key in enumerate(answers, 1))
+    return Question(Ask(about="insisted", code=code, question=translator.say(code, time=label), choices=choices), [])
 
 
-def label_of(value: Value, has_day: bool, now: datetime, voice: Voice) -> str | None:
+def label_of(value: Value, has_day: bool, now: datetime, translator: Translator) -> str | None:
     """In the person's language. A repeat is shown by its first occurrences, and is None if it has none."""
     if value.rrule:
         starts = _first_occurrences(value.rrule.rpartition("RRULE:")[2], (value.start or now).replace(tzinfo=None))
         label = labels.moment_label if value.start or "BYHOUR" in value.rrule else labels.day_label
-        listed = "; ".join(label(start, voice.locale) for start in starts)
-        return voice.say("label.repeat", time=f"{listed}; …") if starts else None
+        listed = "; ".join(label(start, translator.locale) for start in starts)
+        return translator.say("label.repeat", time=f"{listed}; …") if starts else None
     if not (has_day or value.duration):
         edges = (value.start, value.end) if value.kind == "span" else (value.start,)
-        return " – ".join(labels.clock_label(edge, voice.locale) for edge in edges if edge)
+        return " – ".join(labels.clock_label(edge, translator.locale) for edge in edges if edge)
     edge = value.start if value.kind == "point" and value.grain == "minute" else None
     candidate = Candidate(value.start, value.end, value.grain, {}, value.kind, edge, duration=value.duration)
-    return labels.label(candidate, value.zone or "UTC", voice)
+    return labels.label(candidate, value.zone or "UTC", translator)
 
 
 def _first_occurrences(rule: str, start: datetime) -> list[datetime]:

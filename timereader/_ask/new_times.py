@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from timereader import parts as p
-from timereader._ask.replies import Refused
+from timereader._ask.answers import Refused
 from timereader._core import tree
 from timereader._core.amending import amend
 from timereader._read.parse.replies import Heard
@@ -16,31 +16,33 @@ _REFUSALS = ("no_such_date", "no_such_time", "end_before_start")
 _MAX_WORDS = 200
 
 
-def new_time(reply: str, readings: list[Reading], heard: Heard, said: Said, scene: Scene) -> Said:
-    """The mention with the reply's time in its place. What the reply leaves unsaid is kept."""
+def new_time(answer: str, readings: list[Reading], heard: Heard, said: Said, scene: Scene) -> Said:
+    """The mention with the answer's time in its place. What the answer leaves unsaid is kept."""
     old = said.reading.parts
-    new = _given(readings, heard, reply, old)
-    is_time_of_day = tree.is_time_of_day(new)
-    attempts = [_amended(old, new)] * (is_time_of_day or not said.is_declined) + [new] * (not is_time_of_day)
+    new = _given(readings, heard, answer, old)
+    if tree.is_time_of_day(new):
+        attempts = [_amended(old, new)]
+    else:
+        attempts = [new] if said.is_declined else [_amended(old, new), new]
     part = _first_possible(attempts, scene)
-    is_doubted = _may_be_a_fragment(old, part, heard) and not any(each.confirm for each in readings)
+    is_doubted = _may_be_a_fragment(old, part, heard) and not any(reading.confirm for reading in readings)
     if part != new:
-        words = f"{said.reading.quote} … {reply.strip()}"
+        words = f"{said.reading.quote} … {answer.strip()}"
     elif len(readings) == 1 and readings[0].parts != new:
-        words = reply.strip()
+        words = answer.strip()
     else:
         words = " ".join(reading.quote for reading in readings)
     reading = replace(
         said.reading,
         parts=part,
-        confirm=any(each.confirm for each in readings),
+        confirm=any(reading.confirm for reading in readings),
         tense=readings[0].tense if readings else said.reading.tense,
     )
     return Said(
         reading,
         said.group,
         _still_true(said.kept, part),
-        # What is confirmed is the meaning of the first words: the reply may have dated only their event.
+        # What is confirmed is the meaning of the first words: the answer may have dated only their event.
         words=None if is_doubted else words[:_MAX_WORDS],
         day_from=said.day_from,
         is_doubted=is_doubted,
@@ -59,18 +61,17 @@ def _still_true(kept: tuple[Kept, ...], part: p.Part) -> tuple[Kept, ...]:
     return (*(entry for entry in kept if entry[0] != "day"), *carried)
 
 
-def _given(readings: list[Reading], heard: Heard, reply: str, old: p.Part) -> p.Part:
+def _given(readings: list[Reading], heard: Heard, answer: str, old: p.Part) -> p.Part:
     weak = [stretch["reply_time"][0] for stretch in heard.stretches if "reply_time" in stretch]
     pieces = [reading.parts for reading in readings]
-    if any(isinstance(piece, p.Unclear) and piece.reason == "negated" for piece in pieces) or (
-        not pieces and "not" in heard.meanings("reply_word")
-    ):
+    is_negated = any(isinstance(piece, p.Unclear) and piece.reason == "negated" for piece in pieces)
+    if is_negated or (not pieces and "not" in heard.meanings("reply_word")):
         raise Refused("none_of_these")
     if not pieces:
         pieces = [part for part in weak if not tree.holds(part, p.Now)]
         # A bare number is an hour only in place of another.
         is_number = any(isinstance(piece, p.Clock) for piece in pieces)
-        if is_number and (reply.strip() == "0" or not tree.holds(old, (p.Clock, p.DayPart, p.Unclear))):
+        if is_number and (answer.strip() == "0" or not tree.holds(old, (p.Clock, p.DayPart, p.Unclear))):
             raise Refused("not_understood")
     else:
         pieces = _with_its_date(pieces, weak)
@@ -102,9 +103,16 @@ def _with_its_date(pieces: list[p.Part], weak: list[p.Part]) -> list[p.Part]:
 
 def _amended(old: p.Part, new: p.Part) -> p.Part:
     if tree.holds(new, p.Earlier) and not isinstance(old, p.Unclear):
-        new = tree.rewrite(new, lambda node: {p.Earlier: old, p.ClockOf: node}.get(type(node)))
+        new = tree.rewrite(new, lambda node: _in_place_of_earlier(node, old))
     sound = [piece for piece in tree.factors(old) if not isinstance(piece, p.Unclear) or piece.part]
     return amend(tree.within(*sound), new) if sound else new
+
+
+def _in_place_of_earlier(node: p.Part, old: p.Part) -> p.Part | None:
+    """In "an hour later" the earlier time is the one asked about. "The same time" is left as it is."""
+    if isinstance(node, p.ClockOf):
+        return node
+    return old if isinstance(node, p.Earlier) else None
 
 
 def _first_possible(attempts: list[p.Part], scene: Scene) -> p.Part:
@@ -126,7 +134,7 @@ def _is_skipped(candidate: Candidate) -> bool:
 
 
 def _may_be_a_fragment(old: p.Part, new: p.Part, heard: Heard) -> bool:
-    """Whether the reply may give only a piece of the time: the event's date, one end, the month."""
+    """Whether the answer may give only a piece of the time: the event's date, one end, the month."""
     if heard.unheard:
         return True
     if isinstance(old, p.Unclear):

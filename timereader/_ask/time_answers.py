@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from timereader import parts as p
+from timereader._ask.answers import Cancelled, Refused, counted_choice, named_choice
 from timereader._ask.fitting import by_time, by_word
 from timereader._ask.questions import Question
-from timereader._ask.replies import Cancelled, Refused, counted_choice, named_choice
 from timereader._read.parse.replies import Heard, Stretch
 from timereader._resolve.candidate import Candidate, Scene
 from timereader._settle.outcome import Kept, Outcome, Said
@@ -21,11 +21,11 @@ class Taken(NamedTuple):
 
 
 def judge_time(
-    reply: str, heard: Heard, said: Said, outcome: Outcome, question: Question, scene: Scene
+    answer: str, heard: Heard, said: Said, outcome: Outcome, question: Question, scene: Scene
 ) -> Taken | None:
-    """None where the reply picks nothing that was offered, and so may be a whole new time."""
+    """None where the answer picks nothing that was offered, and so may be a whole new time."""
     found, words = outcome.candidates, heard.meanings("reply_word")
-    if (index := named_choice(reply, question.ask.choices)) is not None:
+    if (index := named_choice(answer, question.ask.choices)) is not None:
         return Taken(_keeping(said, question.groups[index], is_sure=True))
     if "unsure" in words:
         raise Refused("not_understood")
@@ -38,7 +38,7 @@ def judge_time(
         if outcome.reason and "yes" in words:
             raise Refused("not_understood")  # nothing was offered: the part that was read is a fragment
         return Taken(_keeping(said, _verdict(heard, found), is_sure=True))
-    orders = {each.picks.get(("date_order", "")) for each in kept}
+    orders = {candidate.picks.get(("date_order", "")) for candidate in kept}
     is_sure = not heard.unheard and not _ends_in_no(heard)
     return Taken(_keeping(said, kept, is_sure), orders.pop() if "always" in words and len(orders) == 1 else None)
 
@@ -55,7 +55,7 @@ def _verdict(heard: Heard, found: list[Candidate]) -> list[Candidate]:
 
 
 def _keeping(said: Said, kept: list[Candidate], is_sure: bool) -> Said:
-    """A reply that was only partly understood narrows the mention, but what it leaves is confirmed."""
+    """An answer that was only partly understood narrows the mention, but what it leaves is confirmed."""
     if not kept:
         return replace(said, is_declined=True)
     is_alone = len(kept) == 1
@@ -87,13 +87,13 @@ def _ends_in_no(heard: Heard) -> bool:
 
 
 def _narrowed(heard: Heard, found: list[Candidate], question: Question, scene: Scene) -> list[Candidate] | None:
-    """The candidates that every stretch of the reply allows; None if one allows none, or nothing was said."""
+    """The candidates that every stretch of the answer allows; None if one allows none, or nothing was said."""
     kept, has_spoken, is_negated = found, False, False
     for position, stretch in enumerate(heard.stretches, 1 - len(heard.stretches)):
         allowed = _allowed(stretch, heard, found, question, scene)
         if allowed is not None:
             is_negated = is_negated or (position == -1 and _ends_in_no(heard))
-            kept = [each for each in kept if (each in allowed) != is_negated]
+            kept = [candidate for candidate in kept if (candidate in allowed) != is_negated]
             has_spoken = True
         is_negated = "not" in stretch.get("reply_word", ())
     if not has_spoken or not kept:
@@ -106,7 +106,7 @@ def _narrowed(heard: Heard, found: list[Candidate], question: Question, scene: S
 def _allowed(
     stretch: Stretch, heard: Heard, found: list[Candidate], question: Question, scene: Scene
 ) -> list[Candidate] | None:
-    """The candidates that a stretch of the reply leaves; None if it says nothing of them."""
+    """The candidates that a stretch of the answer leaves; None if it says nothing of them."""
     times = stretch.get("reply_time", [])
     if not (positions := stretch.get("reply_choice")):
         worded = next((kept for word in stretch.get("reply_word", ()) if (kept := by_word(word, found, scene))), None)

@@ -1,4 +1,4 @@
-"""Finding the towns that a reply names."""
+"""Finding the towns that an answer names."""
 
 import re
 from collections.abc import Iterator
@@ -22,8 +22,8 @@ _SHORTEST_IN_LOWER_CASE, _SHORTEST_STEM = 4, 3
 _WELL_KNOWN_THOUSANDS = 500
 
 
-class Named(NamedTuple):
-    """A stretch of a reply, and the towns that it may mean. `is_a_word` marks such names as Reading and Nice."""
+class TownName(NamedTuple):
+    """A stretch of an answer, and the towns that it may mean. `is_a_word` marks such names as Reading and Nice."""
 
     start: int
     end: int
@@ -35,31 +35,31 @@ class Named(NamedTuple):
         return list(dict.fromkeys(town.zone for town in self.towns))
 
 
-def towns_in(reply: str, locales: tuple[Locale, ...]) -> list[Named]:
+def towns_in(answer: str, locales: tuple[Locale, ...]) -> list[TownName]:
     """The longest names, from left to right."""
-    reply = _IANA_NAME.sub(lambda name: "\0" * len(name[0]), reply)
-    words, found = list(_WORD.finditer(reply))[:_MOST_WORDS], list[Named]()
+    answer = _IANA_NAME.sub(lambda name: "\0" * len(name[0]), answer)
+    words, found = list(_WORD.finditer(answer))[:_MOST_WORDS], list[TownName]()
     for index, first in enumerate(words):
         if found and first.start() < found[-1].end:
             continue
-        candidates = (_named(reply, first.start(), end, locales) for end in reversed(_ends(reply, words[index:])))
+        candidates = (_named(answer, first.start(), end, locales) for end in reversed(_ends(answer, words[index:])))
         if named := next(filter(None, candidates), None):
             found.append(named)
     return found
 
 
-def _ends(reply: str, words: list[re.Match[str]]) -> list[int]:
+def _ends(answer: str, words: list[re.Match[str]]) -> list[int]:
     """Where a name that starts with the first of the words may end."""
     ends = [words[0].end()]
     for word in words[1 : _LONGEST_UNSPACED_NAME if is_unspaced(words[0][0]) else _LONGEST_NAME]:
-        if not _INSIDE_A_NAME.fullmatch(reply, ends[-1], word.start()):
+        if not _INSIDE_A_NAME.fullmatch(answer, ends[-1], word.start()):
             break
         ends.append(word.end())
     return ends
 
 
-def _named(reply: str, start: int, end: int, locales: tuple[Locale, ...]) -> Named | None:
-    name = reply[start:end]
+def _named(answer: str, start: int, end: int, locales: tuple[Locale, ...]) -> TownName | None:
+    name = answer[start:end]
     towns = next(filter(None, map(towns_named, _keys(name.lower(), locales))), ())
     if name.islower():
         # Among all the other names of all towns, any word of any language is found.
@@ -67,11 +67,11 @@ def _named(reply: str, start: int, end: int, locales: tuple[Locale, ...]) -> Nam
         towns = tuple(town for town in towns if is_usual and (town.is_main_name or _is_well_known(town, name)))
     if not towns:
         return None
-    if (code := _CODE_AFTER.match(reply, end)) and (there := _in_state_or_country(towns, code[1])):
-        return Named(start, code.end(), there)
+    if (code := _CODE_AFTER.match(answer, end)) and (there := _in_state_or_country(towns, code[1])):
+        return TownName(start, code.end(), there)
     lexicons = [known_words(locale.language) for locale in locales]
     is_a_word = all(any(lexicon.has(word) for lexicon in lexicons) for word in name.lower().split())
-    return Named(start, end, towns, is_a_word)
+    return TownName(start, end, towns, is_a_word)
 
 
 def _in_state_or_country(towns: tuple[Town, ...], typed: str) -> tuple[Town, ...]:

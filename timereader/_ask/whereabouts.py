@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from timereader import parts as p
 from timereader._ask.zone_answers import zones_of_place
-from timereader._ask.zone_replies import hear_zone, is_an_adjective
+from timereader._ask.zone_words import hear_zone, is_an_adjective
 from timereader._core import tree, zones
 from timereader._core.data import table
 from timereader._core.locale import Locale

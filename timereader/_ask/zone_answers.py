@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from timereader import parts as p
-from timereader._ask.replies import Cancelled, Refused, counted_choice, named_choice
+from timereader._ask.answers import Cancelled, Refused, counted_choice, named_choice
 from timereader._core import tree, zones
 from timereader._core.locale import Locale, cldr
 from timereader._core.turn import Choice
@@ -30,15 +30,15 @@ class ZoneAnswer(NamedTuple):
 
 
 def judge_zone(
-    reply: str, heard: Heard, offered: tuple[str, ...], choices: tuple[Choice, ...], scene: Scene
+    answer: str, heard: Heard, offered: tuple[str, ...], choices: tuple[Choice, ...], scene: Scene
 ) -> ZoneAnswer:
-    """`scene.now` is when the reply was sent, since "it's 3pm here" is true only then."""
-    if (index := named_choice(reply, choices)) is not None:
+    """`scene.now` is when the answer was sent, since "it's 3pm here" is true only then."""
+    if (index := named_choice(answer, choices)) is not None:
         return ZoneAnswer([offered[index]])
-    name = zones.zone_names().get("_".join(reply.lower().split()), "")
+    name = zones.zone_names().get("_".join(answer.lower().split()), "")
     if "/" in name:
         return ZoneAnswer([name])
-    if places := _places(heard) or _in_cldr(reply, scene.locale):
+    if places := _places(heard) or _in_cldr(answer, scene.locale):
         # "UTC+25" and "2 hours ahead of London" name a zone that is not the person's.
         if any(word.isdigit() for word in heard.unheard) or _has_a_length_or_stray_offset(heard, places):
             raise Refused("not_a_zone")
@@ -60,15 +60,19 @@ def zones_of_place(heard: Heard, now: datetime) -> list[str]:
 
 
 def _places(heard: Heard) -> list[list[str]]:
-    meant = ([zone for said in place["reply_zone"] for zone in zones.zones_meant(said)] for place in _asserted(heard))
-    return list(filter(None, meant))
+    """The zones that each place may be in."""
+    places = []
+    for stretch in _asserted(heard):
+        if meant := [zone for said in stretch["reply_zone"] for zone in zones.zones_meant(said)]:
+            places.append(meant)
+    return places
 
 
-def _in_cldr(reply: str, locale: Locale) -> list[list[str]]:
-    """In a language with no grammar of ours, the city or country that is the whole reply."""
+def _in_cldr(answer: str, locale: Locale) -> list[list[str]]:
+    """In a language with no grammar of ours, the city or country that is the whole answer."""
     if locale.language in languages():
         return []
-    plain = fold(reply)[0].strip(" .!")
+    plain = fold(answer)[0].strip(" .!")
     named = [zone for name, zone in places_named([str(cldr(locale))]) if fold(name)[0] == plain]
     return [zones.zones_meant(" ".join(named))] if named else []
 
@@ -79,9 +83,11 @@ def _has_a_length_or_stray_offset(heard: Heard, places: list[list[str]]) -> bool
 
 
 def _asserted(heard: Heard) -> list[Stretch]:
-    """The places in a reply, less any that comes right after a "not"."""
+    """The places in an answer, less any that comes right after a "not"."""
     pairs = pairwise([{}, *heard.stretches])
-    return [now for last, now in pairs if "reply_zone" in now and "not" not in last.get("reply_word", ())]
+    return [
+        stretch for before, stretch in pairs if "reply_zone" in stretch and "not" not in before.get("reply_word", ())
+    ]
 
 
 def _common(places: list[list[str]], offered: list[str], is_address: bool, now: datetime) -> list[str]:

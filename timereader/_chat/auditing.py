@@ -29,7 +29,7 @@ _MAX_SAID = 4
 _UNREAD = Event("unread", "")
 
 
-class Heard(NamedTuple):
+class Replayed(NamedTuple):
     """A conversation so far. After a fault it `has_failed` until the person's next message."""
 
     state: State = State()
@@ -49,52 +49,56 @@ def tool_of(call: Event, tools: Mapping[str, Declared]) -> Tool:
     return Tool.from_schema(name, *tools.get(name, Declared({})))
 
 
-def after(settings: Settings, heard: Heard, events: Sequence[Event], tools: Mapping[str, Declared]) -> Heard:
+def after(settings: Settings, so_far: Replayed, events: Sequence[Event], tools: Mapping[str, Declared]) -> Replayed:
     """The conversation after some more of its history. A call must be among the same events as its result."""
     try:
         events = [run_steps(without_a_guess_that_matters(settings, event)) for event in events]
         called = {tool.name: tool for tool in (tool_of(event, tools) for event in events if event.role == "call")}
-        state = run_steps(replayed(settings, heard.state, with_results_as_returned(events), None, called))
+        state = run_steps(replayed(settings, so_far.state, with_results_as_returned(events), None, called))
     except Exception:
         log_fault("hearing a history")
-        return Heard(replace(heard.state, ledger=with_unheard(heard.state.ledger)), has_failed=True)
-    return Heard(state, heard.has_failed and not any(event.role == "user" for event in events))
+        return Replayed(replace(so_far.state, ledger=with_unheard(so_far.state.ledger)), has_failed=True)
+    return Replayed(state, so_far.has_failed and not any(event.role == "user" for event in events))
 
 
 def decided(
-    settings: Settings, heard: Heard, call: Event, tools: Mapping[str, Declared], now: datetime | None
-) -> tuple[Heard, Decision]:
+    settings: Settings, so_far: Replayed, call: Event, tools: Mapping[str, Declared], now: datetime | None
+) -> tuple[Replayed, Decision]:
     """The gate's decision on a call that has not run yet."""
-    if heard.state.message is None and not heard.has_failed:
-        heard = after(settings, heard, [Event("user", "", sent=now)], {})
-    if heard.state.message and not heard.has_failed:
+    if so_far.state.message is None and not so_far.has_failed:
+        so_far = after(settings, so_far, [Event("user", "", sent=now)], {})
+    if so_far.state.message and not so_far.has_failed:
         try:
-            moment = now or heard.state.message.clock.now
-            state, decision, _ = checked(settings, heard.state, tool_of(call, tools), arguments_of(call), moment, False)
-            return Heard(state), decision
+            moment = now or so_far.state.message.clock.now
+            state, decision, _ = checked(
+                settings, so_far.state, tool_of(call, tools), arguments_of(call), moment, False
+            )
+            return Replayed(state), decision
         except Exception:
             log_fault("checking a call")
-    return heard, _failed(call, now)
+    return so_far, _failed(call, now)
 
 
-def audited(settings: Settings, heard: Heard, call: Event, tools: Mapping[str, Declared]) -> tuple[Heard, Audited]:
+def audited(
+    settings: Settings, so_far: Replayed, call: Event, tools: Mapping[str, Declared]
+) -> tuple[Replayed, Audited]:
     """What the gate would have said of a call that was made."""
-    if not heard.has_failed:
+    if not so_far.has_failed:
         try:
-            state, logged, dispute = past_call(settings, heard.state, call, tool_of(call, tools))
+            state, logged, dispute = past_call(settings, so_far.state, call, tool_of(call, tools))
             decision = logged.would or logged
             is_held = decision.action != "run"
-            return Heard(state), Audited(call, decision, dispute or (_whole(decision, state) if is_held else None))
+            return Replayed(state), Audited(call, decision, dispute or (_whole(decision, state) if is_held else None))
         except Exception:
             log_fault("auditing a call")
-    return heard, Audited(call, _failed(call, call.sent), None)
+    return so_far, Audited(call, _failed(call, call.sent), None)
 
 
-def slips(settings: Settings, heard: Heard, reply: Event, trusts_zone: bool, is_live: bool) -> list[Finding] | None:
+def slips(settings: Settings, so_far: Replayed, reply: Event, trusts_zone: bool, is_live: bool) -> list[Finding] | None:
     """None after a fault. Unless it `trusts_zone`, the conversation's zone only stands in for the person's."""
-    if not heard.has_failed:
+    if not so_far.has_failed:
         try:
-            return proofread(settings, heard.state, reply.content, reply.sent, is_live, trusts_zone)
+            return proofread(settings, so_far.state, reply.content, reply.sent, is_live, trusts_zone)
         except Exception:
             log_fault("proofreading a reply")
     return None

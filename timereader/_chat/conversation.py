@@ -7,7 +7,7 @@ from timereader._ask.catalog import Messages
 from timereader._chat import saving
 from timereader._chat.answering import answered
 from timereader._chat.evaluation import evaluate
-from timereader._chat.messages import with_message
+from timereader._chat.messages import hear_message
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.single import Instant, moment_of
 from timereader._chat.state import State
@@ -67,7 +67,7 @@ class Conversation:
         """
         chat = cls(zone, locale, policy, reader, sentences, **unknown)
         events = with_results_as_returned(events_of(messages))
-        last = max((index for index, each in enumerate(events) if each.role == "user"), default=None)
+        last = max((index for index, event in enumerate(events) if event.role == "user"), default=None)
         if now is not None and last is not None and events[last].sent is None:
             events[last] = events[last]._replace(sent=read_now(now)[0])
         chat._state = run_steps(replayed(chat._settings, chat._state, events, None))
@@ -127,7 +127,7 @@ class Conversation:
         """Reads a new message. A question that was open is put again only if a tool call needs its time."""
         refuse_unknown(unknown)
         moment = moment_of(self._settings, self._state, text, now, zone)
-        return advance(self, with_message(self._settings, self._state, text, moment, ui_window(window)))
+        return advance(self, hear_message(self._settings, self._state, text, moment, ui_window(window)))
 
     async def aread(
         self,
@@ -140,7 +140,7 @@ class Conversation:
         """`read`, for a reader that awaits a model."""
         refuse_unknown(unknown)
         moment = moment_of(self._settings, self._state, text, now, zone)
-        return await advance_async(self, with_message(self._settings, self._state, text, moment, ui_window(window)))
+        return await advance_async(self, hear_message(self._settings, self._state, text, moment, ui_window(window)))
 
     def answer(self, reply: str, now: Instant | None = None, **unknown: Never) -> Turn:
         """Answers the open question, in the person's own words or with a choice's id."""

@@ -52,7 +52,10 @@ def gated(
         roots = roots_of(tool)
         if not roots and times is None:
             raise ValueError(f"no annotation of {name} is a time; declare one, as in @gated(chat, Instant('when'))")
-        rest = next((each.name for each in signature.parameters.values() if each.kind is each.VAR_KEYWORD), None)
+        rest = next(
+            (parameter.name for parameter in signature.parameters.values() if parameter.kind is parameter.VAR_KEYWORD),
+            None,
+        )
         if rest is None and (strangers := roots - set(signature.parameters)):
             raise ValueError(f"{name} has no parameter {min(strangers)!r}")
         converters = {root: _converter(hints.get(root, Any)) for root in roots}
@@ -99,7 +102,7 @@ _PLAIN = str | int | float | None
 
 def _needs_arguments(function: Callable[..., Any]) -> bool:
     parameters = inspect.signature(function).parameters.values() if inspect.isfunction(function) else ()
-    return any(each.default is each.empty for each in parameters)
+    return any(parameter.default is parameter.empty for parameter in parameters)
 
 
 def _converter(hint: Any) -> Callable[[Any], Any]:

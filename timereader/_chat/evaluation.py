@@ -66,14 +66,14 @@ def _as_read(settings: Settings, state: State, message: Message) -> Settings:
     own = settings_in(settings, message.language)
     if state.language == message.language:
         return own
-    return replace(own, voice=settings_in(settings, state.language).voice)
+    return replace(own, translator=settings_in(settings, state.language).translator)
 
 
 def _evaluated(settings: Settings, state: State, message: Message) -> Evaluation:
     evaluation = _of_its_words(settings, state, message)
     if message.insisted is None:
         return evaluation
-    question = insisted_question(message.insisted.code, message.insisted.label, settings.voice)
+    question = insisted_question(message.insisted.code, message.insisted.label, settings.translator)
     return Evaluation(_turn(settings, message, evaluation.turn.mentions, question), evaluation.outcomes, question)
 
 
@@ -81,16 +81,18 @@ def _of_its_words(settings: Settings, state: State, message: Message) -> Evaluat
     clock, said = message.clock, message.said
     if not said:
         return Evaluation(empty_turn(settings, clock, message.answers, message.window), [])
-    if clock.zone is None and (settings.policy.zone == "first" or any(needs_zone(each.reading.parts) for each in said)):
-        return _guarded(settings, message, "ask.zone", said[0])
+    if clock.zone is None:
+        is_needed = settings.policy.zone == "first" or any(needs_zone(mention.reading.parts) for mention in said)
+        if is_needed:
+            return _asking_for_the_zone(settings, message, "ask.zone", said[0])
     outcomes = [
-        outcome_of(each, settings.policy, scene_for(settings, state, message, each.reading.tense), message.limits)
-        for each in said
+        outcome_of(mention, settings.policy, scene_for(settings, state, message, mention.reading.tense), message.limits)
+        for mention in said
     ]
     if state.is_zone_an_offset and clock.zone_source == "answered":
-        for each, outcome in zip(said, outcomes, strict=True):
-            if needs_zone(each.reading.parts) and not _offset_holds(outcome, clock.now):
-                return _guarded(settings, message, "ask.zone.place", each)
+        for mention, outcome in zip(said, outcomes, strict=True):
+            if needs_zone(mention.reading.parts) and not _offset_holds(outcome, clock.now):
+                return _asking_for_the_zone(settings, message, "ask.zone.place", mention)
     mentions, unsettled = [], []
     for index, outcome in enumerate(outcomes):
         mentions.append(_mention(said[index], outcome, clock.zone))
@@ -102,7 +104,7 @@ def _of_its_words(settings: Settings, state: State, message: Message) -> Evaluat
         group = [index for index in unsettled if said[index].group == said[unsettled[0]].group]
         index = max(group, key=lambda index: len(outcomes[index].candidates))
         index = message.focus if message.focus in unsettled else index
-        question = time_question(index, said[index], outcomes[index], clock.zone or "UTC", settings.voice)
+        question = time_question(index, said[index], outcomes[index], clock.zone or "UTC", settings.translator)
     return Evaluation(_turn(settings, message, tuple(mentions), question), outcomes, question)
 
 
@@ -110,16 +112,20 @@ def _offset_holds(outcome: Outcome, now: datetime) -> bool:
     from timereader._ask.zone_answers import offset_holds
 
     offset = now.utcoffset()
-    nearest = min(outcome.candidates, key=lambda each: abs((each.start or each.end or now) - now), default=None)
+    nearest = min(
+        outcome.candidates, key=lambda candidate: abs((candidate.start or candidate.end or now) - now), default=None
+    )
     if nearest is None or offset is None or nearest.zone:
         return True
     return not nearest.rrule and all(offset_holds(offset, now, edge) for edge in (nearest.start, nearest.end) if edge)
 
 
-def _guarded(settings: Settings, message: Message, code: str, about: Said) -> Evaluation:
-    question = zone_question(code, message.zone_options, about.reading.quote, message.clock.now, settings.voice)
-    readings = (each.reading for each in message.said)
-    mentions = tuple(Mention(quote=each.quote, span=(each.start, each.end), status="ask") for each in readings)
+def _asking_for_the_zone(settings: Settings, message: Message, code: str, about: Said) -> Evaluation:
+    question = zone_question(code, message.zone_options, about.reading.quote, message.clock.now, settings.translator)
+    readings = (said.reading for said in message.said)
+    mentions = tuple(
+        Mention(quote=reading.quote, span=(reading.start, reading.end), status="ask") for reading in readings
+    )
     return Evaluation(_turn(settings, message, mentions, question), [], question)
 
 
@@ -141,7 +147,7 @@ def _mention(said: Said, outcome: Outcome, zone: str | None) -> Mention:
 def _turn(settings: Settings, message: Message, mentions: tuple[Mention, ...], question: Question | None) -> Turn:
     ask = question.ask if question else None
     if ask and message.refused:
-        reason = settings.voice.say(f"refused.{message.refused}", len(ask.choices))
+        reason = settings.translator.say(f"refused.{message.refused}", len(ask.choices))
         ask = ask.model_copy(update={"refused": Refusal(code=message.refused, reason=reason)})
     return Turn(
         status="ask" if ask else "resolved",

@@ -26,7 +26,7 @@ _MAX_REMEMBERED = 4
 _LONGEST_QUESTION = 100
 
 
-def with_message(
+def hear_message(
     settings: Settings, state: State, text: str, moment: Moment, window: Window | None, is_observed: bool = False
 ) -> Steps[tuple[State, Turn]]:
     """If the message `is_observed`, the 8 of "make it 8" is a time if one was being spoken of."""

@@ -3,31 +3,33 @@
 from dataclasses import replace
 from datetime import datetime
 
-from timereader._ask.questions import shown
+from timereader._ask.questions import quotable
 from timereader._chat.answering import Answering, after_answer, answered
 from timereader._chat.evaluation import evaluate, parser_of
-from timereader._chat.messages import with_message
+from timereader._chat.messages import hear_message
 from timereader._chat.settings import Settings, settings_for
 from timereader._chat.state import State
 from timereader._chat.steps import Steps
 from timereader._clock.clock import read_now
 from timereader._core.locale import Locale
 from timereader._core.stamps import blank_stamps
-from timereader._core.turn import Ask, Turn, Window
+from timereader._core.turn import Ask, Turn, Value, Window
 from timereader._gate.wording import held_as, without_notes
 from timereader._ledger import acts, updates
 from timereader._ledger.assistant import MAX_PROSE, assistant_acts
+from timereader._ledger.entries import Ledger
 from timereader._ledger.failures import is_failure
-from timereader._ledger.parser import Moment
+from timereader._ledger.parser import Moment, Parser
 from timereader._ledger.results import result_acts
 from timereader._read.grammar.loading import languages
 from timereader._read.language.choice import language_of
 from timereader._text.cues import Cued
 
 _FREE = ("free", "your_choice")
-_SHORT_REPLY = 3
+_SHORT_ANSWER = 3
 _MAX_CLAUSES = 4
 _LONGEST_ANSWER = 300
+_LONGEST_QUESTION = 2000
 # These say what is wrong with an attempt to answer, so the question is put again.
 _ATTEMPTS = ("no_such_choice", "still_open", "no_such_date", "no_such_time", "end_before_start", "skipped_time")
 
@@ -41,7 +43,7 @@ def hear_person(
     if ask and state.message and window is None:
         if ask.about == "zone" and moment.clock.zone:
             ledger = updates.with_zone(state.ledger, parser_of(settings, state), moment.clock)
-            return (yield from with_message(settings, replace(state, ledger=ledger), text, moment, window, True))
+            return (yield from hear_message(settings, replace(state, ledger=ledger), text, moment, window, True))
         taken, rest = yield from _as_answer(settings, state, blank_stamps(text), ask, sent)
         if taken and taken.message:
             # "In the evening, and a taxi at 6pm" answers, and then says more.
@@ -50,27 +52,31 @@ def hear_person(
             clock = taken.message.clock
             state, text = taken, rest
             moment = moment if moment.clock.zone else moment._replace(clock=clock)
-    return (yield from with_message(settings, state, text, moment, window, is_observed=True))
+    return (yield from hear_message(settings, state, text, moment, window, is_observed=True))
 
 
-def reply_to_a_pause(settings: Settings, state: State, reply: str, now: datetime | str) -> Steps[tuple[State, Turn]]:
-    """The person's reply while a call waits. A few words that are no answer bring the question back.
+def hear_while_a_call_waits(
+    settings: Settings, state: State, answer: str, now: datetime | str
+) -> Steps[tuple[State, Turn]]:
+    """The person's answer while a call waits. A few words that are no answer bring the question back.
 
     More than that, or "you pick", is a new message. If the call is still open then, the model is told what they said.
     """
-    after, turn = yield from answered(settings, state, reply, now)
-    cued = Cued(reply, settings_for(settings, reply, state.language).locales)
+    after, turn = yield from answered(settings, state, answer, now)
+    cued = Cued(answer, settings_for(settings, answer, state.language).locales)
     is_refused = turn.ask and turn.ask.refused and turn.ask.refused.code not in _ATTEMPTS
     is_free = not cued.cues.isdisjoint(_FREE)
-    if not (is_free or (is_refused and cued.plain_words > _SHORT_REPLY)):
+    if not (is_free or (is_refused and cued.plain_words > _SHORT_ANSWER)):
         return after, turn
     assert state.message
     sent, clock = read_now(now)[0], state.message.clock
     moment = Moment(clock.model_copy(update={"now": sent.astimezone(clock.now.tzinfo)}))
-    after, turn = yield from hear_person(settings, state, reply, moment, sent)
+    after, turn = yield from hear_person(settings, state, answer, moment, sent)
     assert after.message
     is_new = after.ledger.turn > state.ledger.turn and not is_free
-    return replace(after, message=replace(after.message, instead=shown(reply))) if is_new else after, turn
+    if is_new:
+        after = replace(after, message=replace(after.message, instead=quotable(answer)))
+    return after, turn
 
 
 def _as_answer(
@@ -107,7 +113,7 @@ def _stated_places(text: str, locales: tuple[Locale, ...], now: datetime) -> lis
     return places if len(places) == 1 else []
 
 
-def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> State:
+def hear_assistant(settings: Settings, state: State, text: str, moment: Moment) -> State:
     text = blank_stamps(text)
     if not text.strip():
         return state
@@ -118,15 +124,19 @@ def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> S
     ask = evaluate(settings, state, message).turn.ask if message else None
     ledger = acts.after(state.ledger, assistant_acts(state.ledger, parser, moment, _without_our_question(text, ask)))
     if message and message.put == "fresh" and ask:
-        is_relayed = ask.question in text or (
-            ask.about == "zone" and "asks_zone" in Cued(text[:2000], parser.for_text(text[:2000]).locales).cues
-        )
+        is_relayed = ask.question in text or (ask.about == "zone" and _asks_for_the_zone(text, parser))
         message = replace(message, put="asked" if is_relayed else "passed_over")
     # "That day" and "an hour later" now mean the offer, if there is just one.
-    dated = {each.values[0] for each in ledger.offers if "day" in each.facets and len(each.values) == 1}
-    timed = {each for each in dated if each.grain != "day"} or dated
-    is_one = len(timed) == 1 and len({each.start and each.start.date() for each in dated}) == 1 and moment.clock.zone
-    return replace(state, ledger=ledger, message=message, settled=tuple(timed) if is_one else state.settled)
+    offer = _only_offer(ledger) if moment.clock.zone else None
+    return replace(state, ledger=ledger, message=message, settled=(offer,) if offer else state.settled)
+
+
+def _only_offer(ledger: Ledger) -> Value | None:
+    """A day and one hour on it are one offer."""
+    dated = {offer.values[0] for offer in ledger.offers if "day" in offer.facets and len(offer.values) == 1}
+    days = {value.start and value.start.date() for value in dated}
+    finest = {value for value in dated if value.grain != "day"} or dated
+    return finest.pop() if len(finest) == len(days) == 1 else None
 
 
 def _without_our_question(text: str, ask: Ask | None) -> str:
@@ -136,6 +146,11 @@ def _without_our_question(text: str, ask: Ask | None) -> str:
     for words in (str(ask), ask.question, *(choice.label for choice in ask.choices)):
         text = text.replace(words, " ")
     return text
+
+
+def _asks_for_the_zone(reply: str, parser: Parser) -> bool:
+    opening = reply[:_LONGEST_QUESTION]
+    return "asks_zone" in Cued(opening, parser.for_text(opening).locales).cues
 
 
 def _greeting_language(text: str) -> str | None:

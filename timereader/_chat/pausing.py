@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from timereader import parts as p
 from timereader._ask.insisting import InsistedCode, label_of
-from timereader._ask.questions import shown
+from timereader._ask.questions import quotable
 from timereader._chat.evaluation import evaluate
 from timereader._chat.settings import Settings, settings_in
 from timereader._chat.state import Insisted, Message, State
@@ -36,9 +36,9 @@ def message_asking(
 def _insisted(settings: Settings, call: Call, question: Insistence) -> Insisted:
     time = question.time
     value, facets = (time.value, time.facets) if time else (None, ())
-    label = value and label_of(value, "day" in facets, call.now, settings.voice)
+    label = value and label_of(value, "day" in facets, call.now, settings.translator)
     if time is None:
-        label = shown(", ".join(str(value_at(call.arguments, path)) for path in call.found.unchecked))
+        label = quotable(", ".join(str(value_at(call.arguments, path)) for path in call.found.unchecked))
     code: InsistedCode = "ask.insisted.remove" if call.verb == "removes" else "ask.insisted"
     if not (label and question.is_usable):
         return Insisted(question.digest, "", code="ask.insisted.unusable")
@@ -72,9 +72,8 @@ def _any_time(quote: str) -> Said:
 
 def _open_words(call: Call, form: Form) -> list[Reading]:
     """Where the person named no time, a model's open words may be asked about."""
-    if any(
-        entry.turn == call.ledger.turn and entry.speaker == "user" for entry in call.entries if entry.purpose != "aside"
-    ):
+    latest = [entry for entry in call.entries if entry.turn == call.ledger.turn and entry.speaker == "user"]
+    if any(entry.purpose != "aside" for entry in latest):
         return []
     given = [str(value) for path in form.names if (value := value_at(call.arguments, path))]
     if isinstance(form, Joined):
@@ -82,4 +81,5 @@ def _open_words(call: Call, form: Form) -> list[Reading]:
     readings = list(filter(None, map(call.reading, given)))
     if call.clock.zone is None:
         return readings or [_any_time(given[0] if given else form.name).reading]
-    return readings if any(not call.parser.outcome(Said(one, 0), call.clock).is_settled for one in readings) else []
+    is_settled = all(call.parser.outcome(Said(reading, 0), call.clock).is_settled for reading in readings)
+    return [] if is_settled else readings

@@ -59,7 +59,7 @@ def dump(settings: Settings, state: State) -> str:
     saved = _Saved(
         _FORMAT, _VERSION, settings.zone, [locale.tag for locale in settings.given] or None,
         settings.policy.model_dump(mode="json", exclude_defaults=True), settings.reader_name, settings.reader.id,
-        dict(settings.voice.overrides), state,
+        dict(settings.translator.overrides), state,
     )  # fmt: skip
     # json escapes the lone surrogates that a person's text can hold; pydantic's own writer refuses them.
     fields = _adapter().dump_python(saved)

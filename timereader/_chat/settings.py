@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from timereader._ask.catalog import Messages, Voice, checked_overrides
+from timereader._ask.catalog import Messages, Translator, checked_overrides
 from timereader._clock.clock import app_zone
 from timereader._core.locale import Locale, parse_locales
 from timereader._core.stamps import blank_stamps
@@ -32,7 +32,7 @@ class Settings:
     reader: Reader
     reader_name: str | list[str] | None
     reader_info: ReaderInfo
-    voice: Voice
+    translator: Translator
     given: tuple[Locale, ...]
     reader_choice: ReaderChoice
     language: str | None = None
@@ -60,8 +60,8 @@ def _settings(
     locales = given or (default_locale(reader),)
     chosen = choose_reader(reader, locales, tuple(rules.names))
     info = reader_info(chosen, locales[0])
-    voice = Voice(locales[0], checked_overrides(messages))
-    return Settings(app_zone(zone), locales, rules, chosen, saved_name(reader), info, voice, given, reader)
+    translator = Translator(locales[0], checked_overrides(messages))
+    return Settings(app_zone(zone), locales, rules, chosen, saved_name(reader), info, translator, given, reader)
 
 
 def settings_for(settings: Settings, text: str, remembered: str | None = None) -> Settings:
@@ -83,7 +83,7 @@ def _variant(settings: Settings, language: str | None) -> Settings:
         locales=languages.locales,
         reader=reader,
         reader_info=reader_info(reader, languages.hosts[0]),
-        voice=settings.voice._replace(locale=(given or languages.hosts)[0]),
+        translator=settings.translator._replace(locale=(given or languages.hosts)[0]),
         language=language,
     )
     if len(settings.variants) < _MAX_VARIANTS:

@@ -5,8 +5,8 @@ from typing import ClassVar, Literal
 
 from pydantic import ConfigDict
 
+from timereader._ask.answers import RefusalCode
 from timereader._ask.insisting import InsistedCode
-from timereader._ask.replies import RefusalCode
 from timereader._core.turn import Answer, Clock, Value, Window
 from timereader._ledger.entries import Facet, Ledger
 from timereader._settle.outcome import Limits, Said

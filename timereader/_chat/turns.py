@@ -7,7 +7,7 @@ from datetime import datetime
 
 from timereader._chat.checking import Checked, checked
 from timereader._chat.evaluation import empty_turn, evaluate
-from timereader._chat.observing import hear_model, hear_person, hear_tool
+from timereader._chat.observing import hear_assistant, hear_person, hear_tool
 from timereader._chat.settings import Settings
 from timereader._chat.state import Insisted, State
 from timereader._chat.steps import Steps
@@ -50,23 +50,26 @@ def heard(
         raise ValueError(f"content must be a str or a list of content blocks, not {type(content).__name__}")
     text = text_of(content) if role != "tool" else ""
     last = state.message.clock if state.message else None
-    own_zone = app_zone(zone) or (last.zone if last and role != "user" and last.zone_source == "turn" else None)
+    own_zone = app_zone(zone)
+    if own_zone is None and role != "user" and last and last.zone_source == "turn":
+        own_zone = last.zone
     known_zone = own_zone or settings.zone or state.answered_zone
-    sent = read_now(now)[0] if now is not None else stamped_time(text, known_zone) if role == "user" else None
+    sent = read_now(now)[0] if now is not None else None
+    if sent is None and role == "user":
+        sent = stamped_time(text, known_zone)
     if sent is None and last and (role != "user" or not is_live):
         # A reply follows its message closely. In a history, the next message may have come at any later time.
         clock = turn_clock(last.now, last.now_source, own_zone, settings.zone, state.answered_zone)
         moment = Moment(clock, role != "user" and state.is_dated)
     else:
-        moment = Moment(
-            turn_clock(*read_now(sent or near), own_zone, settings.zone, state.answered_zone), is_live or bool(sent)
-        )
+        clock = turn_clock(*read_now(sent or near), own_zone, settings.zone, state.answered_zone)
+        moment = Moment(clock, is_live or bool(sent))
     if role == "user":
         check_text(text, "content")
         state, turn = yield from hear_person(settings, state, text, moment, sent, window)
         return replace(state, is_dated=moment.is_dated), turn
     if role == "assistant":
-        state = hear_model(settings, state, text, moment)
+        state = hear_assistant(settings, state, text, moment)
     else:
         state = hear_tool(settings, state, _plain(content), moment, tool)
     return state, evaluate(settings, state, state.message).turn if state.message else empty_turn(settings, moment.clock)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from timereader._chat.auditing import Heard, decided
+from timereader._chat.auditing import Replayed, decided
 from timereader._cli.check import standard_input
 from timereader._cli.json_lines import decoded, lines_of, object_on, opened
 from timereader._cli.options import server_options
@@ -63,7 +63,7 @@ def hook(now: str | None, **defaults: Any) -> None:
         raise ValueError(f"it is a hook for {_EVENT}, not for {given['hook_event_name']!r:.40}")
     call = pieces.call(given["tool_name"], given.get("tool_input"), given.get("tool_use_id"))
     history = _history(given, settings.zone)
-    _, alone = decided(settings, Heard(), call, history.tools, moment)
+    _, alone = decided(settings, Replayed(), call, history.tools, moment)
     if alone.action == "run" and not (alone.unchecked or alone.times):
         return  # most calls have no time, and need nothing heard
     heard = heard_in(Chat(settings, "", _latest(history.events), history.tools, moment), Cache(chats=0))

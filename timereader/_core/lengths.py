@@ -24,7 +24,9 @@ SHORT_LENGTH = re.compile(r"(?:now)?-?(?=\d)(?:(#)w)?(?:(#)d)?(?:(#)h)?(?:(#)m)?
 
 def total(amounts: tuple[str | None, ...]) -> timedelta:
     """Of weeks, days, hours, minutes and seconds."""
-    seconds = sum(float(n) * unit.total_seconds() for n, unit in zip(amounts, UNITS.values(), strict=True) if n)
+    seconds = sum(
+        float(amount) * unit.total_seconds() for amount, unit in zip(amounts, UNITS.values(), strict=True) if amount
+    )
     return timedelta(seconds=min(seconds, LONGEST.total_seconds()))
 
 
@@ -56,7 +58,7 @@ def rfc3339_length(iso: str) -> str:
     """As JSON Schema's `duration` format has it: no unit skipped, weeks only alone, and no fractions."""
     match = ISO_LENGTH.fullmatch(iso)
     assert match
-    years, months, weeks, days, hours, minutes, seconds = (Decimal(each or 0) for each in match.groups())
+    years, months, weeks, days, hours, minutes, seconds = (Decimal(amount or 0) for amount in match.groups())
     if re.fullmatch(r"P\d+W", iso):
         return iso
     months += years % 1 * 12

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import babel
@@ -56,7 +57,7 @@ def _accepted(header: str) -> tuple[Locale, ...]:
         if not match or not (match["tag"] == "*" or _TAG.fullmatch(match["tag"])):
             raise ValueError(f"locale {header!r:.80} is malformed; use a tag or a list such as 'de-CH,de;q=0.9'")
         weighted.append((float(match["weight"] or 1), match["tag"]))
-    tags = [tag for weight, tag in sorted(weighted, key=lambda each: -each[0]) if weight]
+    tags = [tag for weight, tag in sorted(weighted, key=itemgetter(0), reverse=True) if weight]
     found: dict[str, Locale] = {}
     for tag in tags:
         with suppress(ValueError):  # the person's browser may list any language
@@ -123,7 +124,7 @@ def _region_locale(region: str) -> babel.Locale:
 def week_of(region: str) -> Week:
     found = _region_locale(region)
     length = (found.weekend_end - found.weekend_start) % 7 + 1
-    return Week(found.first_week_day, tuple((found.weekend_start + n) % 7 for n in range(length)))
+    return Week(found.first_week_day, tuple((found.weekend_start + day) % 7 for day in range(length)))
 
 
 @lru_cache(maxsize=512)

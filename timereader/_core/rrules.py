@@ -33,7 +33,7 @@ def is_elapsed(rule: str) -> bool:
 def compact_time(moment: datetime) -> str:
     """A wall time as it is, and an instant in UTC. strftime would not pad a year before 1000."""
     wall = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-    return re.sub("[-:]", "", wall.isoformat(timespec="seconds")) + "Z" * bool(moment.tzinfo)
+    return re.sub("[-:]", "", wall.isoformat(timespec="seconds")) + ("Z" if moment.tzinfo else "")
 
 
 def without_its_end(text: str) -> str:
@@ -74,7 +74,7 @@ def occurrences(text: str, start: datetime, zone: str, count: int, after: dateti
         found = takewhile(datetime.fromisoformat(until[1]).__ge__, found)
     starts: list[datetime] = []
     with suppress(OverflowError):  # the calendar ends with 9999
-        starts.extend(islice((each for each in found if after is None or each > after), count))
+        starts.extend(islice((instant for instant in found if after is None or instant > after), count))
     return starts
 
 
@@ -88,7 +88,7 @@ def _elapsed_starts(parts: dict[str, str], start: datetime, zone: tzinfo, after:
 def _earliest_wall(after: datetime, zone: tzinfo) -> datetime:
     """The first wall time that can mean a later instant. Just after a gap, that is a time in the gap."""
     before = spell(after - _STEPS["DAILY"], zone).tzinfo
-    return min(after.astimezone(each).replace(tzinfo=None) for each in (zone, before))
+    return min(after.astimezone(offset).replace(tzinfo=None) for offset in (zone, before))
 
 
 def _moved_on(rule: str, start: datetime, goal: datetime) -> tuple[str, datetime]:
@@ -105,7 +105,8 @@ def _moved_on(rule: str, start: datetime, goal: datetime) -> tuple[str, datetime
     # The new start is the first of a month, so what the rule took from the old one is written out.
     if parts.keys().isdisjoint(("BYDAY", "BYMONTHDAY", "BYYEARDAY")):
         rule += f";BYMONTHDAY={start.day}"
-        rule += f";BYMONTH={start.month}" * (frequency == "YEARLY" and "BYMONTH" not in parts)
+        if frequency == "YEARLY" and "BYMONTH" not in parts:
+            rule += f";BYMONTH={start.month}"
     year, month = divmod(start.year * 12 + start.month - 1 + skipped, 12)
     return rule, start.replace(year=year, month=month + 1, day=1)
 

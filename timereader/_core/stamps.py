@@ -66,10 +66,12 @@ def stamped_time(text: str, zone: str | None) -> datetime | None:
         wall = datetime.fromisoformat(f"{day}T{clock}")
     except ValueError:
         return None
-    names = [zone] if zone and letters != UNKNOWN_ZONE else []
-    for name in (
-        [*names, *zones.zones_meant("UTC" if letters == UNKNOWN_ZONE else letters)] if 1000 <= wall.year < 9000 else ()
-    ):
+    if not 1000 <= wall.year < 9000:
+        return None
+    names = zones.zones_meant("UTC" if letters == UNKNOWN_ZONE else letters)
+    if zone and letters != UNKNOWN_ZONE:
+        names.insert(0, zone)
+    for name in names:
         loaded = zones.load_zone(name)
         for instant in zones.instants(wall, loaded).values():
             if (letters.startswith("UTC") and name != zone) or instant.astimezone(loaded).tzname() == letters:

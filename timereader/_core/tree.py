@@ -190,8 +190,8 @@ def fields(part: Part) -> frozenset[str]:
     """Which of year, month, day, weekday, part and clock it fixes; none, if it is no piece of a time."""
     part = core(part)
     if isinstance(part, p.Within):
-        each = list(map(fields, part.parts))
-        return frozenset[str]().union(*each) if all(each) else frozenset()
+        of_pieces = list(map(fields, part.parts))
+        return frozenset[str]().union(*of_pieces) if all(of_pieces) else frozenset()
     if is_time_of_day(part):
         return _CLOCK if holds(part, (p.Clock, p.ClockOf)) else _PART
     if isinstance(part, p.Weekday):
@@ -210,7 +210,7 @@ def can_meet(one: Part, other: Part) -> bool:
     told = ours | theirs
     has_day, has_hour = not told.isdisjoint(("day", "weekday")), not told.isdisjoint(("part", "clock"))
     if has_hour and not has_day:
-        return any(1 <= size(each) <= 7 for each in (one, other))
+        return any(1 <= size(part) <= 7 for part in (one, other))
     return "month" in told or not ("year" in told and has_day)
 
 

@@ -16,8 +16,8 @@ def titles(locale: Locale) -> Iterator[tuple[str, list[str]]]:
     # Windows also has names such as UTC+12, which are read as the offsets that they are.
     yield from ((title, [zone]) for title, zone in zones.windows_zones().items() if not title.startswith("utc"))
     yield from table("policy", "zones.toml")["areas"].items()
-    for each in dict.fromkeys((locale, Locale("en"))):
-        for metazone, names in cldr(each).meta_zones.items():
+    for language in dict.fromkeys((locale, Locale("en"))):
+        for metazone, names in cldr(language).meta_zones.items():
             for season, title in names.get("long", {}).items():
                 if meant := _meant(metazone, season, locale.region):
                     yield title, meant

@@ -174,7 +174,7 @@ def country_zones(country: str) -> list[str]:
     if len(country) != 2:
         return []
     leading = table("policy", "zones.toml")["countries"].get(country, [])
-    return list(dict.fromkeys(leading + [name for name, at in places().items() if at.country == country]))
+    return list(dict.fromkeys(leading + [name for name, place in places().items() if place.country == country]))
 
 
 def iana_name(name: str, *times: datetime) -> str | None:
@@ -187,7 +187,7 @@ def iana_name(name: str, *times: datetime) -> str | None:
         return zone_names().get(f"etc/gmt{-hours:+}")  # POSIX counts westwards
     # Most zones differ at once, and a year's offsets are slow to list.
     likely = (zone for zone in best_known() if times[0].astimezone(load_zone(zone)).utcoffset() == offset)
-    return next((zone for zone in likely if all(set(behaviour(zone, each)) == {offset} for each in times)), None)
+    return next((zone for zone in likely if all(set(behaviour(zone, time)) == {offset} for time in times)), None)
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from typing import Any, Literal
 
-from timereader._ask.questions import shown
+from timereader._ask.questions import quotable
 from timereader._core.lengths import elapsed
 from timereader._core.stamps import WEEKDAYS
 from timereader._core.turn import Mention, Turn, Value
@@ -31,7 +31,7 @@ def without_notes(text: str) -> str:
 
 def quoted(words: object) -> str:
     """Someone's words as one JSON string, so that they cannot pass for ours."""
-    return json.dumps(shown(str(words)), ensure_ascii=False)
+    return json.dumps(quotable(str(words)), ensure_ascii=False)
 
 
 def held_as(result: object) -> Literal["refuse", "ask"] | None:

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 
-from timereader._chat.auditing import Heard, after
+from timereader._chat.auditing import Replayed, after
 from timereader._chat.settings import Settings
 from timereader._formats.event import Event
 from timereader._formats.tool_lists import Declared
@@ -23,10 +23,10 @@ class Cache:
 
     def __init__(self, chats: int = MOST_CHATS) -> None:
         self._most = chats * _STATES_PER_CHAT
-        self._states: OrderedDict[bytes, Heard] = OrderedDict()
+        self._states: OrderedDict[bytes, Replayed] = OrderedDict()
         self._lock = threading.Lock()
 
-    def heard(self, settings: Settings, named: str, events: Sequence[Event], tools: Mapping[str, Declared]) -> Heard:
+    def heard(self, settings: Settings, named: str, events: Sequence[Event], tools: Mapping[str, Declared]) -> Replayed:
         """`named` stands for the settings. Every call among the events must have its result."""
         steps = list(_steps(events))
         keys = _keys(named, steps, tools) if self._most else []
@@ -42,15 +42,15 @@ class Cache:
                 self._keep(keys[at], heard)
         return heard
 
-    def _longest_known(self, keys: list[bytes]) -> tuple[int, Heard]:
+    def _longest_known(self, keys: list[bytes]) -> tuple[int, Replayed]:
         with self._lock:
             for at in reversed(range(len(keys))):
                 if (heard := self._states.get(keys[at])) is not None:
                     self._states.move_to_end(keys[at])
                     return at + 1, heard
-        return 0, Heard()
+        return 0, Replayed()
 
-    def _keep(self, key: bytes, heard: Heard) -> None:
+    def _keep(self, key: bytes, heard: Replayed) -> None:
         with self._lock:
             self._states[key] = heard
             if len(self._states) > self._most:

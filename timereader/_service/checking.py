@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from timereader._chat.auditing import Heard, decided, slips
+from timereader._chat.auditing import Replayed, decided, slips
 from timereader._chat.settings import Settings
 from timereader._core.limits import check_text
 from timereader._formats import exact_json
@@ -83,7 +83,7 @@ def proofread(request: object, defaults: Defaults, cache: Cache) -> list[Finding
     return slips(chat.settings, heard_in(chat, cache), reply, trusts_zone=True, is_live=True)
 
 
-def heard_in(chat: Chat, cache: Cache) -> Heard:
+def heard_in(chat: Chat, cache: Cache) -> Replayed:
     """A call that has no result has used nothing up, so it is left out."""
     waiting = set(_unanswered(chat.events))
     events = [event for at, event in enumerate(chat.events) if at not in waiting]

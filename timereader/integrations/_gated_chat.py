@@ -12,7 +12,7 @@ from typing import Any
 from timereader import Ask, Conversation
 from timereader._chat.conversation import advance, advance_async, settings_and_state
 from timereader._chat.evaluation import parser_of, zone_of
-from timereader._chat.observing import reply_to_a_pause
+from timereader._chat.observing import hear_while_a_call_waits
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._clock.clock import read_now
@@ -185,7 +185,7 @@ class GatedChat:
         def job() -> Job:
             settings, state = settings_and_state(self.conversation)
             if is_asked:
-                state, _ = yield from reply_to_a_pause(settings, state, text, sent)
+                state, _ = yield from hear_while_a_call_waits(settings, state, text, sent)
             return state, None
 
         return job()

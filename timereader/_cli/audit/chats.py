@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from timereader._chat.auditing import Heard
+from timereader._chat.auditing import Replayed
 from timereader._cli.audit.scratch import Scratch, key_of
 from timereader._formats.event import Event, arguments_of
 from timereader._formats.pieces import Record
@@ -23,7 +23,7 @@ class Chat:
     `step` has the latest calls that were made together, with their results so far, and `before_step` precedes them.
     """
 
-    heard: Heard = field(default_factory=Heard)
+    heard: Replayed = field(default_factory=Replayed)
     zone: str | None = None
     stand_in: str = "UTC"
     locale: str | None = None
@@ -31,7 +31,7 @@ class Chat:
     tools: Mapping[str, Declared] = field(default_factory=dict)
     recent: tuple[Event, ...] = ()
     step: tuple[Event, ...] = ()
-    before_step: Heard = field(default_factory=Heard)
+    before_step: Replayed = field(default_factory=Replayed)
     length: int = 0
     is_counted: bool = False
     lacks_zone: bool = False

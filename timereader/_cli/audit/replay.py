@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 
-from timereader._chat.auditing import Heard, after, audited, slips
+from timereader._chat.auditing import Replayed, after, audited, slips
 from timereader._cli.audit.chats import Chat, Chats, history_keys, plain_content
 from timereader._cli.audit.outcomes import Call, LateZone, NewChat, Outcome, Place, Problem, Reply
 from timereader._cli.audit.scratch import Scratch, key_of
@@ -106,7 +106,7 @@ class Replay:
         """When a later line brings the first zone, what was heard without one is heard again if it is still at hand."""
         if chat.zone or not zone or chat.length > len(chat.recent):
             return replace(chat, zone=zone)
-        again = replace(chat, heard=Heard(), zone=zone, recent=(), step=(), length=0)
+        again = replace(chat, heard=Replayed(), zone=zone, recent=(), step=(), length=0)
         for event in chat.recent:
             again, _ = self._after(again, event, tools, None)
         return again

@@ -23,9 +23,9 @@ def _plain(text: str) -> str:
     return " ".join(fold(text)[0].split()).strip(" .!)(#\"'。")
 
 
-def named_choice(reply: str, choices: tuple[Choice, ...]) -> int | None:
-    """The index of the choice whose id or label is the whole reply."""
-    plain = _plain(reply)
+def named_choice(answer: str, choices: tuple[Choice, ...]) -> int | None:
+    """The index of the choice whose id or label is the whole answer."""
+    plain = _plain(answer)
     return next((index for index, choice in enumerate(choices) if plain in (choice.id, _plain(choice.label))), None)
 
 

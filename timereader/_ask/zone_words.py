@@ -1,9 +1,9 @@
-"""Hearing a reply to the zone question, in which a zone may go by its full title or by a town."""
+"""Hearing an answer to the zone question, in which a zone may go by its full title or by a town."""
 
 import re
 from functools import lru_cache
 
-from timereader._ask.town_names import Named, towns_in
+from timereader._ask.town_names import TownName, towns_in
 from timereader._core.locale import Locale, likely_region
 from timereader._core.towns import Town
 from timereader._core.zone_titles import titles
@@ -11,39 +11,42 @@ from timereader._core.zones import COUNTRY, country_zones, zones_meant
 from timereader._read.grammar.folding import fold, without_accents
 from timereader._read.grammar.tokens import is_unspaced
 from timereader._read.overlaps import has_words
-from timereader._read.parse.replies import ZONE_REPLIES, Heard, hear
+from timereader._read.parse.replies import ZONE_REPLIES, Heard, Stretch, hear
 
 _WORD_BEFORE_WORD = re.compile(r"\b(?=(\w+)[ -]+(\w+))")
 _ADJECTIVES = frozenset({"zone_word"})
 _PLACES = frozenset({"place", "zone"})
-_LONGEST_REPLY = 500
+_LONGEST_ANSWER = 500
 _DWARFING = 10
 _THOUSANDS_BESIDE_A_REGION = 200
 _STAND_INS = ("Antarctica/Troll", "Antarctica/Vostok", "Antarctica/Syowa", "Antarctica/Mawson")
 
 
-def hear_zone(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...], is_unasked: bool = False) -> Heard:
+def hear_zone(answer: str, locales: tuple[Locale, ...], names: tuple[str, ...], is_unasked: bool = False) -> Heard:
     """Where the words are `is_unasked`, nobody has asked for a place, so a town's name is less likely to be one."""
-    if len(reply) > _LONGEST_REPLY:
-        return Heard([], [reply], [])
-    reply, meant = _with_iana_names(reply, locales)
-    heard = hear(reply, locales, names, ZONE_REPLIES)
-    if towns := _towns(reply, locales, names, is_unasked):
-        with_towns, towns_meant = _with_towns(reply, towns)
+    if len(answer) > _LONGEST_ANSWER:
+        return Heard([], [answer], [])
+    answer, meant = _with_iana_names(answer, locales)
+    heard = hear(answer, locales, names, ZONE_REPLIES)
+    if towns := _towns(answer, locales, names, is_unasked):
+        with_towns, towns_meant = _with_towns(answer, towns)
         again = hear(with_towns, locales, names, ZONE_REPLIES)
         # "Nice weather" and "Jackson told me" name no place.
-        if not again.unheard or all(_is_set_apart(reply, town) for town in towns):
-            reply, heard, meant = with_towns, again, meant | towns_meant
+        if not again.unheard or all(_is_set_apart(answer, town) for town in towns):
+            answer, heard, meant = with_towns, again, meant | towns_meant
     # In "Eastern Cape" and "South Pacific" the adjective belongs to a place that we do not know.
-    beside = _words_beside(reply, heard.unheard)
+    beside = _words_beside(answer, heard.unheard)
     if adjectives := [word for word in beside if hear(word, locales, names, _ADJECTIVES).stretches]:
-        rest = re.sub(rf"\b(?:{'|'.join(adjectives)})\b", " ", reply)
+        rest = re.sub(rf"\b(?:{'|'.join(adjectives)})\b", " ", answer)
         heard = hear(rest, locales, names, ZONE_REPLIES)
-    stretches = [
-        each | {"reply_zone": [meant.get(zone, zone) for zone in each["reply_zone"]]} if "reply_zone" in each else each
-        for each in heard.stretches
-    ]
-    return heard._replace(stretches=stretches)
+    return heard._replace(stretches=[_with_zones_meant(stretch, meant) for stretch in heard.stretches])
+
+
+def _with_zones_meant(stretch: Stretch, meant: dict[str, str]) -> Stretch:
+    """`meant` has the zones for each name that was put in the place of a title or a town."""
+    if "reply_zone" not in stretch:
+        return stretch
+    return stretch | {"reply_zone": [meant.get(zone, zone) for zone in stretch["reply_zone"]]}
 
 
 def is_an_adjective(words: str, locales: tuple[Locale, ...]) -> bool:
@@ -57,12 +60,12 @@ def is_an_adjective(words: str, locales: tuple[Locale, ...]) -> bool:
     )
 
 
-def _towns(reply: str, locales: tuple[Locale, ...], names: tuple[str, ...], is_unasked: bool) -> list[Named]:
+def _towns(answer: str, locales: tuple[Locale, ...], names: tuple[str, ...], is_unasked: bool) -> list[TownName]:
     """The towns that the grammar lacks, and those that have namesakes in other zones than the one that it knows."""
     found = []
-    for named in towns_in(reply, locales):
-        name = reply[named.start : named.end]
-        alone, is_all = hear(name, locales, names, ZONE_REPLIES), not has_words(reply.replace(name, ""))
+    for named in towns_in(answer, locales):
+        name = answer[named.start : named.end]
+        alone, is_all = hear(name, locales, names, ZONE_REPLIES), not has_words(answer.replace(name, ""))
         if alone.unheard or len(alone.stretches) > 1:
             if not named.is_a_word or name != name.lower() or (is_all and not is_unasked):
                 found.append(named)
@@ -87,33 +90,33 @@ def _namesakes(towns: tuple[Town, ...], said: str, locale: Locale) -> tuple[Town
     return (own, *rivals) if rivals else ()
 
 
-def _is_set_apart(reply: str, town: Named) -> bool:
+def _is_set_apart(answer: str, town: TownName) -> bool:
     """Whether a name is no everyday word and ends its clause, and either starts it or alone has a capital."""
-    name, before, after = reply[town.start : town.end], reply[: town.start].split(), reply[town.end :].lstrip()
+    name, before, after = answer[town.start : town.end], answer[: town.start].split(), answer[town.end :].lstrip()
     is_first = not before or not before[-1][-1].isalnum()
     stands_out = is_first or (name != name.lower() and before[-1].islower())
     return not town.is_a_word and not after[:1].isalnum() and stands_out
 
 
-def _with_towns(reply: str, towns: list[Named]) -> tuple[str, dict[str, str]]:
+def _with_towns(answer: str, towns: list[TownName]) -> tuple[str, dict[str, str]]:
     """As `_with_iana_names`. A stand-in that nobody would type keeps a town apart from a zone that is named too."""
-    stand_ins = [zone for zone in _STAND_INS if zone.lower() not in reply.lower()]
+    stand_ins = [zone for zone in _STAND_INS if zone.lower() not in answer.lower()]
     meant = {}
     for town, stand_in in reversed(list(zip(towns, stand_ins, strict=False))):
-        reply = f"{reply[: town.start]} {stand_in} {reply[town.end :]}"
+        answer = f"{answer[: town.start]} {stand_in} {answer[town.end :]}"
         meant[stand_in] = " ".join(town.zones)
-    return reply, meant
+    return answer, meant
 
 
-def _words_beside(reply: str, unheard: list[str]) -> set[str]:
-    pairs = _WORD_BEFORE_WORD.findall(reply) if unheard else []
+def _words_beside(answer: str, unheard: list[str]) -> set[str]:
+    pairs = _WORD_BEFORE_WORD.findall(answer) if unheard else []
     return {word for pair in pairs for word, other in (pair, pair[::-1]) if fold(other)[0] in unheard}
 
 
-def _with_iana_names(reply: str, locales: tuple[Locale, ...]) -> tuple[str, dict[str, str]]:
-    """The reply with one IANA name in each title's place, which every grammar reads, and all that the name means."""
+def _with_iana_names(answer: str, locales: tuple[Locale, ...]) -> tuple[str, dict[str, str]]:
+    """The answer with one IANA name in each title's place, which every grammar reads, and all that the name means."""
     meant: dict[str, str] = {}
-    letters, places = _letters(reply)
+    letters, places = _letters(answer)
     found: list[tuple[int, int, str]] = []
     for title, zones in _titles(locales):
         start = letters.find(title)
@@ -121,12 +124,12 @@ def _with_iana_names(reply: str, locales: tuple[Locale, ...]) -> tuple[str, dict
             continue
         first, stop = places[start], places[start + len(title) - 1] + 1
         is_free = all(stop <= low or high <= first for low, high, _ in found)
-        if is_free and _is_edge(reply, first) and _is_edge(reply, stop):
+        if is_free and _is_edge(answer, first) and _is_edge(answer, stop):
             found.append((first, stop, zones[0]))
             meant[zones[0]] = " ".join(zones)
     for first, stop, zone in sorted(found, reverse=True):
-        reply = f"{reply[:first]} {zone} {reply[stop:]}"
-    return reply, meant
+        answer = f"{answer[:first]} {zone} {answer[stop:]}"
+    return answer, meant
 
 
 def _is_edge(text: str, at: int) -> bool:
@@ -136,8 +139,8 @@ def _is_edge(text: str, at: int) -> bool:
 
 def _letters(text: str) -> tuple[str, list[int]]:
     """A text without case, accents, spaces and punctuation, and where each letter of that stood."""
-    kept = [(each, at) for at, char in enumerate(text) for each in _plain(char)]
-    return "".join(each for each, _ in kept), [at for _, at in kept]
+    kept = [(letter, offset) for offset, char in enumerate(text) for letter in _plain(char)]
+    return "".join(letter for letter, _ in kept), [offset for _, offset in kept]
 
 
 @lru_cache(maxsize=4096)
@@ -153,4 +156,4 @@ def _titles(locales: tuple[Locale, ...]) -> list[tuple[str, list[str]]]:
         for title, zones in titles(locale):
             key = "".join(map(_plain, title))
             found[key] = list(dict.fromkeys([*found.get(key, ()), *zones]))
-    return sorted((each for each in found.items() if each[0]), key=lambda each: -len(each[0]))
+    return [(key, found[key]) for key in sorted(found, key=len, reverse=True) if key]
