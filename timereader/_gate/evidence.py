@@ -72,8 +72,12 @@ class Evidence:
 
     @property
     def unread(self) -> list[Entry]:
-        """The person's recent words that could not be read, and so may be what the claim means."""
-        earliest = self.call.ledger.turn - tolerances.turns("unread")
+        """The person's recent words that could not be read, and so may be what the claim means.
+
+        A time that they named later, and that was read, takes their place.
+        """
+        named = (entry.turn for entry in self.unclaimed if entry.speaker == "user" and entry.clarity == "clear")
+        earliest = max([self.call.ledger.turn - tolerances.turns("unread"), *named])
         return [
             entry
             for entry, _ in self.others

@@ -41,11 +41,11 @@ class _OnADay(Claim):
         if not self.is_on_another_day(entry):
             return "firm"
         # An hour said for another day carries over only where the person then changed the day alone.
-        return "soft" if entry.is_the_persons and not entry.is_used and self._has_moved_from(entry) else None
+        return "soft" if entry.is_the_persons and self._has_moved_from(entry) else None
 
     def _has_moved_from(self, entry: Entry) -> bool:
         days = (other for other in self.call.entries if other.rank > entry.rank and other.live_facets == ("day",))
-        return any(other.relation == "change" or other.purpose == "new" for other in days)
+        return any(other.purpose == "new" or (other.relation == "change" and not entry.is_used) for other in days)
 
     def may_be_among(self, dropped: Dropped) -> bool:
         return covers(dropped.minutes, self.clock.hour * 60 + self.clock.minute)
@@ -150,7 +150,7 @@ class ClockClaim(_OnADay):
 
     def _has_a_length_of_its_own(self) -> bool:
         """As in "half an hour between 2 and 5"."""
-        return any(entry.is_the_persons and "length" in entry.live_facets for entry in self.call.entries)
+        return any(entry.is_chosen and "length" in entry.live_facets for entry in self.call.entries)
 
     def _in_a_repeat(self, entry: Entry, shape: Shape) -> Fit | None:
         start, end = shape.start, shape.end

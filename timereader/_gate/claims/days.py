@@ -60,6 +60,8 @@ class DayClaim(Claim):
         is_a_bound = self.side == "end" or (self.side is None and self.call.only_reads)
         if entry.form == "until" and "clock" in entry.facets and is_a_bound:
             first = first or last  # "until 9 on Monday" ends on Monday
+        if self.clock is None and self._is_an_act_to_come and _is_one_night(entry, shape):
+            last = first  # a room for "Wednesday night" is booked for Wednesday
         if "day" not in entry.facets:
             return "inside" if self.day in (first, entry.now.date()) else None
         if entry.clarity == "yearless":
@@ -198,6 +200,10 @@ def days_of(entry: Entry, shape: Shape) -> tuple[date | None, date | None]:
     if "clock" in entry.facets and entry.form in ("after", "before", "by"):
         return first or last, last or first
     return first, last
+
+
+def _is_one_night(entry: Entry, shape: Shape) -> bool:
+    return entry.wording.is_loose and bool(shape.start and shape.end and shape.end - shape.start < DAY)
 
 
 def is_a_story(entry: Entry, today: date) -> bool:

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from timereader._core import rrules
 from timereader._core.lengths import bounds_of
+from timereader._core.names import words_of
 from timereader._gate.claims.claim import DAY, Claim, Fit, Weight, is_a_moment
 from timereader._gate.claims.rule_parts import period_of
 from timereader._ledger.entries import Dropped, Entry, Facet, Shape
@@ -46,6 +47,8 @@ class LengthClaim(Claim):
             is_unmoved = entry.speaker == "user" and "clock" in entry.live_facets and entry.purpose != "old"
             if timedelta() < late < whole and is_unmoved and not entry.is_used:
                 return None
+        if self._counts_days_for_nights(entry, shape):
+            return None if entry.wording.counts_nights else "overlap"
         if any(self.least <= length <= self.most for length in self._lengths(entry, shape)):
             return "exact" if _says_its_length(entry) else "inside"
         return None
@@ -67,6 +70,13 @@ class LengthClaim(Claim):
             yield whole
             if "clock" not in entry.facets and entry.form == "range":
                 yield whole - DAY
+
+    def _counts_days_for_nights(self, entry: Entry, shape: Shape) -> bool:
+        """Whether it is one more than the nights of a stay, where the argument or the person counts nights."""
+        words = {word for path in self.sent.arguments for word in words_of(path)}
+        is_in_nights = "nights" in words or (entry.wording.counts_nights and "days" not in words and not self.side)
+        is_a_stay = entry.form == "range" and "clock" not in entry.facets
+        return is_in_nights and is_a_stay and bool(shape.start and shape.end and self.least == shape.end - shape.start)
 
     def weight(self, entry: Entry) -> Weight | None:
         """A reminder's minutes are not the meeting's, nor is a trip's week the length of a call."""
