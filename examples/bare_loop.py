@@ -20,9 +20,12 @@ for arguments in model_calls:
     while (decision := check(chat, BOOK, arguments, now=NOW)).action == "ask":
         print(decision.ask)
         chat.observe("user", next(replies), now=NOW)
-    result = f"Booked for {decision.arguments['when']}." if decision.action == "run" else decision.message
-    chat.observe("tool", result, tool=BOOK.name)
-    messages.append({"role": "tool", "content": result})
+    result = ""
+    if decision.action == "run":
+        result = f"Booked for {decision.arguments['when']}."
+        chat.observe("tool", result, tool=BOOK.name)
+    # The gate's message is why the call did not run, or a note on one that did.
+    messages.append({"role": "tool", "content": "\n".join(filter(None, [result, decision.message]))})
 
 for message in messages:
     print(f"{message['role']}: {message['content']}")

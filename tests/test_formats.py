@@ -244,3 +244,23 @@ def test_no_json_is_a_fault_of_ours(values):
     result = CliRunner().invoke(main, ["audit", "-"], input="\n".join(map(json.dumps, values)))
     assert (result.exit_code in (0, 1), "fault" in result.output) == (True, False)
     assert result.exception is None or isinstance(result.exception, SystemExit)
+
+
+DATED_PROMPT = {"role": "system", "content": "Today is 2026-06-10."}
+
+
+@pytest.mark.parametrize(
+    ("prompts", "fields", "now", "starts"),
+    [
+        ([DATED_PROMPT], {}, "2026-06-10T21:00:00+02:00", ["2026-06-10T23:00:00+02:00"]),
+        ([DATED_PROMPT], {}, None, []),
+        ([], {"timestamp": "2026-06-10T21:00:00"}, None, []),
+    ],
+    ids=["the app's clock", "only a date", "a time with no offset"],
+)
+def test_a_guess_at_the_hour_refuses_nothing_in_a_rebuilt_conversation(prompts, fields, now, starts):
+    messages = [*prompts, {"role": "user", "content": "Call me in two hours", **fields}]
+    chat, tool = Conversation.from_messages(messages, "Europe/Berlin", now=now), Tool.from_schema("schedule_call", {})
+    decision = check(chat, tool, {"start": "2026-06-10T23:00:00"}, "2026-06-10T21:40:00+02:00")
+    assert decision.action == "run"
+    assert [time.wanted.start.isoformat() for time in decision.times if not decision.unchecked] == starts

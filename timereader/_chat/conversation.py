@@ -7,6 +7,7 @@ from timereader._ask.catalog import Messages
 from timereader._chat import saving
 from timereader._chat.answering import answered
 from timereader._chat.evaluation import evaluate
+from timereader._chat.guessed_times import without_a_guess_that_matters
 from timereader._chat.messages import hear_message
 from timereader._chat.settings import Settings, make_settings
 from timereader._chat.single import Instant, moment_of
@@ -61,15 +62,13 @@ class Conversation:
         now: Instant | None = None,
         **unknown: Never,
     ) -> Self:
-        """A conversation that has heard an OpenAI or Anthropic history. `sentences` are the constructor's `messages`.
+        """A conversation that has heard a history, in any shape. `sentences` are the constructor's `messages`.
 
         A message's send time is its stamp or its `timestamp`. `now` is that of the person's last message.
         """
         chat = cls(zone, locale, policy, reader, sentences, **unknown)
-        events = with_results_as_returned(events_of(messages))
-        last = max((index for index, event in enumerate(events) if event.role == "user"), default=None)
-        if now is not None and last is not None and events[last].sent is None:
-            events[last] = events[last]._replace(sent=read_now(now)[0])
+        dated = events_of(messages, chat._settings.zone, None if now is None else read_now(now)[0])
+        events = with_results_as_returned(run_steps(without_a_guess_that_matters(chat._settings, one)) for one in dated)
         chat._state = run_steps(replayed(chat._settings, chat._state, events, None))
         return chat
 

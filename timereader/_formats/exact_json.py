@@ -35,7 +35,7 @@ def loads(text: str | bytes, **options: Any) -> Any:
 def respelled(value: Any, source: object) -> Any:
     """A value that was copied from `source`, with the source's spelling for each number that is still the same."""
     if isinstance(value, dict) and isinstance(source, dict):
-        return {key: respelled(each, source.get(key)) for key, each in value.items()}
+        return {key: respelled(item, source.get(key)) for key, item in value.items()}
     if isinstance(value, list) and isinstance(source, list) and len(value) == len(source):
         return list(map(respelled, value, source))
     return source if isinstance(source, _Spelled) and value == source else value
@@ -49,18 +49,18 @@ def _written(value: object, plain: Callable[[object], str]) -> str:
     if not _holds_spelled(value):
         return plain(value)
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{plain(key)}: {_written(each, plain)}" for key, each in value.items()) + "}"
+        return "{" + ", ".join(f"{plain(key)}: {_written(item, plain)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(_written(each, plain) for each in value) + "]"
+        return "[" + ", ".join(_written(item, plain) for item in value) + "]"
     assert isinstance(value, _Spelled)
     return value.text
 
 
 def _holds_spelled(value: object) -> bool:
     pending = [value]
-    for each in pending:  # grows as it is read
-        if isinstance(each, dict | list):
-            pending += each.values() if isinstance(each, dict) else each
-        elif isinstance(each, _Spelled):
+    for item in pending:  # grows as it is read
+        if isinstance(item, dict | list):
+            pending += item.values() if isinstance(item, dict) else item
+        elif isinstance(item, _Spelled):
             return True
     return False

@@ -78,9 +78,12 @@ def _form(ask: Ask, protocol: str) -> ElicitRequestFormParams:
     """A form is flat, so "a choice or your own words" takes two fields. Their titles need no translation."""
     schema: dict[str, Any] = {"type": "object"}
     if ask.choices:
-        options: dict[str, object] = {"oneOf": [{"const": each.id, "title": each.label} for each in ask.choices]}
+        options: dict[str, object] = {"oneOf": [{"const": choice.id, "title": choice.label} for choice in ask.choices]}
         if protocol < _FIRST_TITLED_OPTIONS:
-            options = {"enum": [each.id for each in ask.choices], "enumNames": [each.label for each in ask.choices]}
+            options = {
+                "enum": [choice.id for choice in ask.choices],
+                "enumNames": [choice.label for choice in ask.choices],
+            }
         schema["properties"] = {
             "choice": {"type": "string", "title": ask.question, **options},
             "answer": {"type": "string", "title": "…"},

@@ -22,7 +22,7 @@ def trimmed(fields: dict[str, Any]) -> dict[str, Any]:
     if len(as_text(fields)) <= _MAX_RESULT:
         return fields
     asked = fields["ask"] and fields["ask"]["mention"]
-    mentions = [_brief(each, is_asked=index == asked) for index, each in enumerate(fields["mentions"])]
+    mentions = [_brief(mention, is_asked=index == asked) for index, mention in enumerate(fields["mentions"])]
     brief = fields | {"mentions": mentions, "answers": fields["answers"][-_MAX_ANSWERS:], "trimmed": _LESS_DETAIL}
     kept = len(mentions)
     while kept and len(as_text(brief)) > _MAX_RESULT:
@@ -37,7 +37,7 @@ def _brief(mention: dict[str, Any], is_asked: bool) -> dict[str, Any]:
     return mention | {
         "quote": quote if len(quote) <= _MAX_QUOTE else quote[:_MAX_QUOTE] + "…",
         "candidates": mention["candidates"][: _MAX_CANDIDATES * is_asked],
-        "assumed": [each | {"removed": []} for each in mention["assumed"]],
+        "assumed": [assumed | {"removed": []} for assumed in mention["assumed"]],
     }
 
 
