@@ -12,6 +12,7 @@ from timereader._gate.interpreting.edges import Interpretation
 from timereader._gate.interpreting.times import interpretations
 from timereader._gate.rules import RULES
 from timereader._gate.rules.rule import Finding, Objection, Rule
+from timereader._schema.sent import Sent
 
 _MILDEST_FIRST: tuple[Finding | None, ...] = (None, "open", "doubt", "sure")
 
@@ -80,7 +81,7 @@ class Verdict:
 def verdicts(call: Call) -> list[list[Verdict]]:
     """For each time that was sent, its verdict in each way that it can be read, the best first."""
     matched = [
-        [(time, [(claim, matches_of(claim)) for claim in time.claims]) for time in interpretations(sent, call)]
+        [(time, [(claim, matches_of(claim)) for claim in time.claims]) for time in _ways_to_read(sent, call)]
         for sent in call.found.sent
     ]
     # What one argument rests on says nothing against another.
@@ -103,6 +104,20 @@ def verdicts(call: Call) -> list[list[Verdict]]:
                 own.append(verdict)
         found.append(sorted(own, key=lambda verdict: verdict.order))
     return found
+
+
+def _ways_to_read(sent: Sent, call: Call) -> list[Interpretation]:
+    """Beside other times, even a way that explains nothing shows what they cannot rest on."""
+    ways = list(interpretations(sent, call))
+    return ways if len(call.found.sent) > 1 else [time for time in ways if not _is_in_utc_in_vain(time)]
+
+
+def _is_in_utc_in_vain(time: Interpretation) -> bool:
+    """Whether it takes a wall time for UTC, though that is no hour of the person's."""
+    if not time.claims or time.claims[0].wall_clock.whose != "utc":
+        return False
+    hour = next((claim for claim in time.claims if claim.facet == "clock"), time.claims[0])
+    return not any(hour.fits(entry) for entry in hour.call.entries if entry.is_the_persons)
 
 
 def _is_on_its_own_clock(time: Interpretation) -> bool:

@@ -50,8 +50,8 @@ class _Finds:
     def __init__(self) -> None:
         self.stamps: dict[Stamp, tuple[str, list[str]]] = {}
         self.prose: dict[str, None] = {}
-        # The rows of a result repeat most of their fields.
-        self.timeless: set[tuple[str, str]] = set()
+        # Fields that have nothing more to give. The rows of a result repeat most of theirs.
+        self.spent: set[tuple[str, str]] = set()
 
     def add(self, stamp: Stamp, quote: str, record: str | None) -> None:
         ids = self.stamps.setdefault(stamp, (quote, []))[1]
@@ -147,7 +147,10 @@ def _walk(content: object, finds: _Finds) -> bool:
         elif isinstance(value, str) and isinstance(inner := parsed(value[:MAX_RESULT]), dict | list):
             pending.append((key, inner, record))
         elif isinstance(value, str) and _may_hold_a_time(key, value):
-            finds.scan(value[:MAX_RESULT], record)
+            text = value[:MAX_RESULT]
+            finds.scan(text, record)
+            if not ISO_TIME.search(text):  # a stamp would gain the next record's id
+                finds.spent.add((key, value))
     return left > 0
 
 
@@ -178,10 +181,10 @@ def _record(fields: Mapping[object, object], outer: str | None, finds: _Finds) -
             times.append(_Field(written, None, key))
         if isinstance(value, str) and value[:1].isalpha():
             # Most fields are plain words.
-            if (key, value) not in finds.timeless and _may_hold_a_time(key, value):
+            if (key, value) not in finds.spent and _may_hold_a_time(key, value):
                 rest.append((key, value, record))
             else:
-                finds.timeless.add((key, value))
+                finds.spent.add((key, value))
         elif isinstance(value, int | float) and not epoch_unit(value):
             continue
         elif written := _exact(key, value) or _nested(key, value):
