@@ -17,10 +17,18 @@ from timereader import Conversation
 from timereader.tools import Tool
 
 
+def value_fields(value):
+    """An instant may be saved at another offset than it had."""
+    edges = {name: edge and edge.timestamp() for name, edge in (("start", value.start), ("end", value.end))}
+    return value.model_dump(mode="json") | edges
+
+
 def remembered(chat):
     """What a program can see of a chat, as far as every release must agree on it."""
-    fields = {"speaker", "quote", "now", "status", "candidates"}
-    times = [time.model_dump(mode="json", include=fields) for time in chat.times]
+    times = [
+        [time.speaker, time.quote, time.now.isoformat(), time.status, list(map(value_fields, time.candidates))]
+        for time in chat.times
+    ]
     clock = chat.turn.clock.model_dump(mode="json", exclude={"tz_version"})
     return {"times": times, "clock": clock, "quotes": [mention.quote for mention in chat.turn.mentions]}
 

@@ -203,3 +203,10 @@ def test_a_version_2_stay_ends_on_the_morning_after_its_last_night():
     chat = Conversation.loads(stored("v2-nights"))  # "A cabin from August 2 for 4 nights"
     calls = [{"check_in": "2026-08-02", "check_out": f"2026-08-{day}"} for day in ("05", "06")]
     assert actions(chat, "book_cabin", *calls) == ["refuse", "run"]
+
+
+def test_a_version_2_range_of_lengths_is_a_length_once_the_zone_is_known():
+    chat = Conversation.loads(stored("v2-zoneless-range"))  # "I need it for 2-3 days"
+    chat.answer("Lisbon")
+    (time,) = Conversation.loads(chat.dumps()).times
+    assert (time.says, {value.duration for value in time.candidates}) == (("length",), {"P2D", "P3D"})

@@ -10,7 +10,7 @@ from timereader._core import tree
 from timereader._core.turn import CLOCK_GRAINS, Value
 from timereader._ledger import person
 from timereader._ledger.entries import Entry, Facet, Form, Ledger, Wording
-from timereader._ledger.meaning import is_from_now
+from timereader._ledger.meaning import facets_of, is_from_now
 from timereader._ledger.message import PersonMessage
 from timereader._ledger.parser import Moment
 from timereader._ledger.states import Stated
@@ -58,6 +58,8 @@ def with_full_wording(settings: Settings, state: State) -> State:
     """Formats 1 and 2 did not record that a time counts nights, or counts from now. Its words still show it."""
     locales, entries = parser_of(settings, state).locales, []
     for entry in state.ledger.entries:
+        if entry.clarity == "zoneless" and entry.said and facets_of(entry.said.reading.parts) == ("length",):
+            entry = replace(entry, facets=("length",))  # "2-3 days" again, with no values yet to tell by
         is_a_length = entry.form == "counted" or "length" in entry.facets
         wording = replace(
             entry.wording,
