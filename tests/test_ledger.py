@@ -322,3 +322,11 @@ class Chat(RuleBasedStateMachine):
 
 
 TestChat = Chat.TestCase
+
+
+@pytest.mark.parametrize(("answer", "hour"), [("3pm please", 15), ("3 pls", 15), ("4pm", 16)])
+def test_a_bare_hour_is_on_the_day_that_the_offers_share(answer, hour):
+    chat = Conversation(zone="America/New_York", policy="booking")
+    chat.observe("assistant", "I can offer 2pm or 3pm on Friday.", now=NOW)
+    start = chat.observe("user", answer, now=NOW).mentions[0].value.start
+    assert (start.date(), start.hour) == (date(2026, 6, 12), hour)

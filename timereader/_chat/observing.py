@@ -30,6 +30,7 @@ _MAX_CLAUSES = 4
 _LONGEST_ANSWER = 300
 # These say what is wrong with an attempt to answer, so the question is put again.
 _ATTEMPTS = ("no_such_choice", "still_open", "no_such_date", "no_such_time", "end_before_start", "skipped_time")
+_MOST_OFFERS_REMEMBERED = 4
 
 
 def hear_person(
@@ -122,11 +123,12 @@ def hear_model(settings: Settings, state: State, text: str, moment: Moment) -> S
             ask.about == "zone" and "asks_zone" in Cued(text[:2000], parser.for_text(text[:2000]).locales).cues
         )
         message = replace(message, put="asked" if is_relayed else "passed_over")
-    # "That day" and "an hour later" now mean the offer, if there is just one.
+    # "That day" and "an hour later" now mean the offers, and a bare "3pm" is on their day, if they share one.
     dated = {each.values[0] for each in ledger.offers if "day" in each.facets and len(each.values) == 1}
     timed = {each for each in dated if each.grain != "day"} or dated
-    is_one = len(timed) == 1 and len({each.start and each.start.date() for each in dated}) == 1 and moment.clock.zone
-    return replace(state, ledger=ledger, message=message, settled=tuple(timed) if is_one else state.settled)
+    is_one_day = len({each.start and each.start.date() for each in dated}) == 1 and moment.clock.zone
+    offered = tuple(sorted(timed, key=lambda each: str(each.start)))[:_MOST_OFFERS_REMEMBERED]
+    return replace(state, ledger=ledger, message=message, settled=offered if is_one_day else state.settled)
 
 
 def _without_our_question(text: str, ask: Ask | None) -> str:
