@@ -12,7 +12,7 @@ from typing import Any
 from timereader import Ask, Conversation
 from timereader._chat.conversation import advance, advance_async, settings_and_state
 from timereader._chat.evaluation import parser_of, zone_of
-from timereader._chat.observing import reply_to_a_pause
+from timereader._chat.observing import hear_while_a_call_waits
 from timereader._chat.settings import Settings
 from timereader._chat.state import State
 from timereader._clock.clock import read_now
@@ -73,7 +73,7 @@ class GatedChat:
             text = self._saved.conversation
             if text is None:
                 return None
-            conversation = Conversation.loads(text, self._config.reader)
+            conversation = self._config.recent.loads(text)
             self._last_saved = settings_and_state(conversation)
             return conversation
         except Exception:
@@ -94,7 +94,8 @@ class GatedChat:
         """The chat as text for `Gate.open`. If it cannot be saved, the text holds it as it last was."""
         with self._catching_faults("saving a chat"):
             if (current := settings_and_state(self.conversation)) != self._last_saved:
-                self._saved.conversation, self._last_saved = self.conversation.dumps(), current
+                self._saved.conversation = self._config.recent.dumps(self.conversation, self._saved.conversation)
+                self._last_saved = current
             return _saving.dump(self._saved)
         return _saving.dump(_saving.SavedChat(self._saved.conversation, has_failed=True))
 
@@ -185,7 +186,7 @@ class GatedChat:
         def job() -> Job:
             settings, state = settings_and_state(self.conversation)
             if is_asked:
-                state, _ = yield from reply_to_a_pause(settings, state, text, sent)
+                state, _ = yield from hear_while_a_call_waits(settings, state, text, sent)
             return state, None
 
         return job()
