@@ -32,6 +32,7 @@ _LONGEST_ANSWER = 300
 _LONGEST_QUESTION = 2000
 # These say what is wrong with an attempt to answer, so the question is put again.
 _ATTEMPTS = ("no_such_choice", "still_open", "no_such_date", "no_such_time", "end_before_start", "skipped_time")
+_MOST_OFFERS_REMEMBERED = 4
 
 
 def hear_person(
@@ -126,17 +127,18 @@ def hear_assistant(settings: Settings, state: State, text: str, moment: Moment) 
     if message and message.put == "fresh" and ask:
         is_relayed = ask.question in text or (ask.about == "zone" and _asks_for_the_zone(text, parser))
         message = replace(message, put="asked" if is_relayed else "passed_over")
-    # "That day" and "an hour later" now mean the offer, if there is just one.
-    offer = _only_offer(ledger) if moment.clock.zone else None
-    return replace(state, ledger=ledger, message=message, settled=(offer,) if offer else state.settled)
+    # "That day" and "an hour later" now mean the offers, and a bare "3pm" is on their day, if they share one.
+    offers = _offers_of_one_day(ledger) if moment.clock.zone else ()
+    return replace(state, ledger=ledger, message=message, settled=offers or state.settled)
 
 
-def _only_offer(ledger: Ledger) -> Value | None:
-    """A day and one hour on it are one offer."""
+def _offers_of_one_day(ledger: Ledger) -> tuple[Value, ...]:
+    """Empty, if they fall on several days. A day and one hour on it are one offer."""
     dated = {offer.values[0] for offer in ledger.offers if "day" in offer.facets and len(offer.values) == 1}
-    days = {value.start and value.start.date() for value in dated}
+    if len({value.start and value.start.date() for value in dated}) != 1:
+        return ()
     finest = {value for value in dated if value.grain != "day"} or dated
-    return finest.pop() if len(finest) == len(days) == 1 else None
+    return tuple(sorted(finest, key=lambda value: str(value.start)))[:_MOST_OFFERS_REMEMBERED]
 
 
 def _without_our_question(text: str, ask: Ask | None) -> str:
