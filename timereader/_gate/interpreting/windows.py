@@ -194,7 +194,9 @@ def _length_claim(
 def _is_ended_by_its_length(of_start: list[Claim], of_end: list[Claim], length: LengthClaim, call: Call) -> bool:
     """An end was said, or follows from a length, or is the model's to choose."""
     standing = [entry for entry in call.entries if not entry.has_ended]
-    lengths = [entry for entry in standing if "length" in entry.live_facets and entry.is_chosen]
+    has_said_an_end = any(entry.speaker == "user" and names_an_end(entry) for entry in standing)
+    lengths = [entry for entry in standing if "length" in entry.live_facets and entry.is_the_persons]
+    lengths = [entry for entry in lengths if entry.is_chosen or not has_said_an_end]
     if any(length.fits(entry) for entry in lengths):
         return True
     if any(follows_from(of_end[-1], entry) for entry in lengths):
