@@ -18,6 +18,7 @@ RULES: tuple[Rule, ...] = (
     doubts.not_chosen,
     doubts.other_days_hour,
     doubts.unlikely_reading,
+    doubts.other_record,
     doubts.zone_unsaid,
     doubts.wider_or_narrower,
     doubts.unread_words,

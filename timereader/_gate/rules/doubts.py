@@ -156,6 +156,17 @@ def unlikely_reading(evidence: Evidence) -> Objection | None:
     return None if entry.shapes[0].first_day in (None, shape.first_day) else Objection([entry])
 
 
+@rule("doubt", "is another record's time")
+def other_record(evidence: Evidence) -> Objection | None:
+    """The call names one record of a result, and sends a day that only others have."""
+    call, offers = evidence.call, [match.entry for match in evidence.matches]
+    if not isinstance(evidence.claim, DayClaim) or not offers:
+        return None
+    if any(entry.speaker != "tool" or entry.is_the_persons or call.names(entry) or not entry.ids for entry in offers):
+        return None
+    return against([entry for entry, _ in evidence.others if call.names(entry)])
+
+
 @rule("doubt", "is right only if the tool takes it as UTC, which its schema does not say")
 def zone_unsaid(evidence: Evidence) -> Objection | None:
     """A time with no offset is what was said in UTC, and not in the person's zone."""
