@@ -29,7 +29,8 @@ def main() -> None:
     for numbers in (range(WARM_UP), range(WARM_UP, WARM_UP + int(sys.argv[1]))):
         for number in numbers:
             # A new word, number and clock in each call, so that any cache without a bound shows.
-            word = "".join(chr(ord("k") + int(digit)) for digit in str(number))
+            # No language has a word that starts so, or its grammar would be loaded too.
+            word = "zq" + "".join(chr(ord("k") + int(digit)) for digit in str(number))
             text = f"{texts[number % len(texts)]} Reference {word} {number}"
             timereader.read(text, now=START + timedelta(minutes=number), zone="America/New_York")
         sizes.append(resident_megabytes())
