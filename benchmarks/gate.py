@@ -42,9 +42,9 @@ def main() -> None:
         seconds: dict[int, list[float]] = {turns: [] for turns in chats}
         for _ in range(ROUNDS):
             for turns, (chat, arguments) in chats.items():
-                own, started = copy(chat), time.perf_counter()
+                own, started = copy(chat), time.process_time()
                 decision = check(own, BOOK, arguments | change, NOW)
-                seconds[turns].append(time.perf_counter() - started)
+                seconds[turns].append(time.process_time() - started)
                 assert decision.action == ("refuse" if change else "run"), decision
         early, late = map(median, seconds.values())
         rows.append([call, f"{early * 1e6:,.0f}", f"{late * 1e6:,.0f}", f"{late / early:.2f}×"])

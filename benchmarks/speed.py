@@ -43,9 +43,9 @@ Timer = Callable[[list[str]], list[tuple[float, bool]]]
 
 def timer(read: Callable[[str], object]) -> Timer:
     def timed(text: str) -> tuple[float, bool]:
-        started = time.perf_counter()
+        started = time.process_time()
         found = read(text)
-        return time.perf_counter() - started, bool(found)
+        return time.process_time() - started, bool(found)
 
     return lambda texts: [timed(text) for text in texts]
 
@@ -140,8 +140,8 @@ def start(options: argparse.Namespace) -> str:
     for _ in range(options.repeats + 1):
         for name, code in FIRST_READS.items():
             script = (
-                "import time; text = 'tomorrow at 7pm'; started = time.perf_counter(); "
-                f"{code}; print(time.perf_counter() - started); assert found"
+                "import time; text = 'tomorrow at 7pm'; started = time.process_time(); "
+                f"{code}; print(time.process_time() - started); assert found"
             )
             seconds[name].append(float(in_fresh_process("-c", script)))
     medians = {name: median(runs[1:]) for name, runs in seconds.items()}
