@@ -116,7 +116,11 @@ def test_a_version_1_conversation_grounds_a_call():
 
 @pytest.mark.parametrize(
     ("old", "new", "named"),
-    [("Europe/Lisbon", "Mars/Base", "unknown zone"), ('"facets":["day"]', '"facets":["repeat"]', "lacks its value")],
+    [
+        ('"now":"2026', '"now":"9999', "outside the years"),
+        ("Europe/Lisbon", "Mars/Base", "unknown zone"),
+        ('"facets":["day"]', '"facets":["repeat"]', "lacks its value"),
+    ],
 )
 def test_a_damaged_ledger_gives_a_clear_error(old, new, named):
     before, mark, ledger = stored("v2").partition("ledger")

@@ -174,6 +174,7 @@ def _check(state: State) -> None:
 
 
 def _check_entry(entry: Entry) -> None:
+    parse_instant(entry.now, "now")
     if entry.said and (fault := parts_fault(entry.said.reading.parts, _MAX_LINKED_PARTS)):
         raise ValueError(f"it holds a reading {fault}")
     for value in entry.values:
