@@ -128,7 +128,7 @@ class ClockClaim(_OnADay):
                 return "inside" if self.since(start) < end - start or self.side != "start" else None
             if self.since(start) == end - start:
                 return None
-            return "overlap" if self.has_an_end and not self._has_a_length_of_its_own(entry.turn) else "inside"
+            return "overlap" if self.has_an_end and not self._has_a_length_of_its_own() else "inside"
         edge = start or end
         assert edge
         is_within = self.clock > edge.time() if start else self.clock < edge.time()
@@ -148,10 +148,9 @@ class ClockClaim(_OnADay):
         moment = start.moment.replace(tzinfo=start.zone or self.call.home)
         return abs(moment - self.call.present) <= tolerances.minutes("clock") and not self._has_a_length_of_its_own()
 
-    def _has_a_length_of_its_own(self, since: int = 0) -> bool:
-        """As in "half an hour between 2 and 5". One that the assistant mentioned counts `since` that turn."""
-        lengths = (entry for entry in self.call.entries if entry.is_the_persons and "length" in entry.live_facets)
-        return any(entry.is_chosen or entry.turn >= since for entry in lengths)
+    def _has_a_length_of_its_own(self) -> bool:
+        """As in "half an hour between 2 and 5"."""
+        return any(entry.is_the_persons and "length" in entry.live_facets for entry in self.call.entries)
 
     def _in_a_repeat(self, entry: Entry, shape: Shape) -> Fit | None:
         start, end = shape.start, shape.end

@@ -156,9 +156,9 @@ class DayClaim(Claim):
             return None  # the mention that lent it speaks for it
         if self.is_ahead and not self.call.only_reads and is_a_story(entry, self.call.today):
             return None
-        if self.is_ahead and not self.call.only_reads and _is_over(entry, self.call.today):
-            return "soft"  # "until Monday" may have been read backwards
-        if not self.call.only_reads and self._is_the_one_before(entry):
+        if self.day >= self.call.today and not self.call.only_reads and _is_over(entry, self.call.today):
+            return "soft"  # "until Monday" may have been read backwards, and May's bill is paid today
+        if (self.day == self.call.today or not self.call.only_reads) and self._is_the_one_before(entry):
             return "soft"
         if entry.purpose == "due" and self.purpose != "due" and self.call.today <= self.day and self.has_clock:
             return "soft"  # the work comes before its deadline
@@ -175,8 +175,8 @@ class DayClaim(Claim):
         return "firm" if names_an_end(entry) or self.is_stay else "soft"
 
     def _is_the_one_before(self, entry: Entry) -> bool:
-        """That a bare "Monday" lies ahead was our assumption, and a tool may log what is over."""
-        if entry.said is None or entry.said.reading.tense or self.day >= self.call.today:
+        """That a bare "Monday" lies ahead was our assumption. It may be today, and a tool may log what is over."""
+        if entry.said is None or self.day > self.call.today or (entry.said.reading.tense and self.day < self.call.today):
             return False
         is_a_weekday = tree.cycle(entry.said.reading.parts) == 7
         return is_a_weekday and any(self.day + 7 * DAY in (shape.first_day, shape.last_day) for shape in entry.shapes)
