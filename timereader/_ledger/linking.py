@@ -100,7 +100,7 @@ def _referring_back(mention: Said, before: list[Said]) -> Said:
     """In "March 3, and back two days later" the second refers to this message, not to the last one."""
     others = (other for other in reversed(before) if not isinstance(tree.core(other.reading.parts), p.Duration))
     other = next(others, None)
-    if other is None or (_needs_a_day(other) and _counts_in_days(mention.reading.parts)):
+    if other is None or not _can_count_from(mention.reading.parts, other.reading.parts):
         return mention
     target = other.reading.parts
     if isinstance(target, p.Unclear) or not _is_small(target) or tree.holds(target, p.Every):
@@ -115,9 +115,16 @@ def _referring_back(mention: Said, before: list[Said]) -> Said:
     return replace(_with_parts(mention, tree.rewrite(mention.reading.parts, substitute)), group=other.group)
 
 
-def _counts_in_days(part: p.Part) -> bool:
-    """ "The week after" counts from a day, which a time of day alone does not give."""
-    return not tree.is_time_of_day(part) and tree.size(part) >= 1
+def _can_count_from(part: p.Part, target: p.Part) -> bool:
+    """ "The week after" needs a day to count from, and "two hours later" a time of day."""
+    if tree.is_time_of_day(target):
+        return tree.is_time_of_day(part) or tree.size(part) < 1 or _counts_hours(part)
+    return not (_counts_hours(part) and tree.size(target) >= 1 and not tree.holds(target, (p.Clock, p.Unclear)))
+
+
+def _counts_hours(part: p.Part) -> bool:
+    shifts = (node for node in tree.walk(part) if isinstance(node, p.Shift) and node.anchor == p.Earlier())
+    return any(tree.UNIT_DAYS[shift.by.unit] < 1 for shift in shifts)
 
 
 def _continuing(mention: Said, before: list[Said]) -> Said:

@@ -65,7 +65,10 @@ class Mention:
         elif tree.holds(part, p.Earlier) and tree.holds(self.said.reading.parts, p.Earlier):
             yield self._meaning(part, purpose)
         else:
-            if (len(message.readings) > 1 or purpose == "end") and (other := rewording.counted_from_another(part)):
+            has_another = (
+                len(message.readings) > 1 or purpose == "end" or (message.is_change and message.ledger.entries)
+            )
+            if has_another and (other := rewording.counted_from_another(part)):
                 yield self._meaning(other, "aside")
             yield self._as_said(purpose)
 

@@ -59,13 +59,19 @@ def _beside(reading: Reading, cued: Cued, low: int, high: int | None) -> Purpose
     if cued.follow and low > start:
         before = []
     purpose = next(iter((after + before) if cued.follow else (before + after)), None)
-    if isinstance(part, p.Shift) and isinstance(part.anchor, p.Earlier) and cued.has("move", (start, end)):
+    if _is_a_shift(part) and cued.has("move", (start, end)):
         return None  # the "back" of "push it back an hour" is no return
     if isinstance(part, p.Duration | p.Range | p.Stretch):
         return purpose if purpose == "remind" or (purpose == "arrive" and tree.is_time_of_day(part)) else None
     if isinstance(part, p.Bound) and part.side in _OF_BOUNDS and purpose != "birth":
         return _OF_BOUNDS[part.side]
     return purpose
+
+
+def _is_a_shift(part: p.Part) -> bool:
+    """Of an earlier time, perhaps in either direction."""
+    options = part.parts if isinstance(part, p.OneOf) else (part,)
+    return all(isinstance(option, p.Shift) and tree.holds(option, p.Earlier) for option in options)
 
 
 def _touches(cue: str, reading: Reading, cued: Cued) -> bool:
@@ -106,7 +112,7 @@ def _gives_way(reading: Reading, cued: Cued, sentence: tuple[int, int]) -> bool:
 def _is_new(reading: Reading, cued: Cued, verb: int, last: Reading) -> bool:
     """The verb of moving stands before the new time, or after the `last` of its sentence."""
     part = tree.core(as_a_length(reading.parts))
-    if isinstance(part, p.Duration) or (isinstance(part, p.Shift) and tree.holds(part, p.Earlier)):
+    if isinstance(part, p.Duration) or _is_a_shift(part):
         return True
     is_in_place = cued.follow or reading.start > verb or verb > last.start == reading.start
     # The reader takes the "to" of "move it up to 1" for part of the time.

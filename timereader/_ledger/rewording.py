@@ -82,7 +82,7 @@ def counted_from_another(part: p.Part) -> p.Part | None:
     """Beside another day, "the previous Monday" and "the next day" may count from that one."""
     if isinstance(part, p.Step) and part.anchor is None and part.which != "this":
         return p.Step("past" if part.which in ("last", "past") else "coming", part.part, part.count, p.Earlier())
-    if isinstance(part, p.Shift) and isinstance(part.anchor, p.Now) and tree.size(part) >= 1:
+    if isinstance(part, p.Shift) and isinstance(part.anchor, p.Now):
         return replace(part, anchor=p.Earlier())  # many languages have one phrase for "in 3 days" and "3 days later"
     return None
 

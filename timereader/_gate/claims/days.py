@@ -176,7 +176,11 @@ class DayClaim(Claim):
 
     def _is_the_one_before(self, entry: Entry) -> bool:
         """That a bare "Monday" lies ahead was our assumption. It may be today, and a tool may log what is over."""
-        if entry.said is None or self.day > self.call.today or (entry.said.reading.tense and self.day < self.call.today):
+        if (
+            entry.said is None
+            or self.day > self.call.today
+            or (entry.said.reading.tense and self.day < self.call.today)
+        ):
             return False
         is_a_weekday = tree.cycle(entry.said.reading.parts) == 7
         return is_a_weekday and any(self.day + 7 * DAY in (shape.first_day, shape.last_day) for shape in entry.shapes)
