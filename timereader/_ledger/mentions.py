@@ -78,11 +78,13 @@ class Mention:
 
     def _look_back(self) -> p.Part | None:
         message, length = self.message, as_a_length(self.reading.parts)
+        reaches_further = "further" in message.cued.cues | message.cues_in(self.reading.quote)
+        if reaches_further and isinstance(length, p.Stretch) and length.anchor == p.Now():
+            length = length.length  # the reader counts "back another week" from now
         if not isinstance(length, p.Duration) or len(message.readings) > 1:
             return None
         ledger = message.ledger
         windows = [entry for entry in ledger.entries if entry.vouched == ledger.turn and "day" in entry.live_facets]
-        reaches_further = "further" in message.cued.cues
         if not windows or not (reaches_further or message.is_change):
             return None
         return rewording.look_back(length, windows[-1], reaches_further)
