@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from notation import spell_turn
 
 from timereader import Conversation, stamp
 from timereader.tools import (
@@ -330,3 +331,19 @@ def test_a_bare_hour_is_on_the_day_that_the_offers_share(answer, hour):
     chat.observe("assistant", "I can offer 2pm or 3pm on Friday.", now=NOW)
     start = chat.observe("user", answer, now=NOW).mentions[0].value.start
     assert (start.date(), start.hour) == (date(2026, 6, 12), hour)
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer", "expected"),
+    [
+        ("I have Thursday 2pm or Friday 3pm.", "3pm please", "2026-06-12 15:00"),
+        ("I have Thursday 2pm or Friday 3pm.", "2 please", "2026-06-11 14:00"),
+        ("I have Thursday 2pm or Friday 3pm.", "4pm?", "ask 2026-06-11 16:00 or 2026-06-12 16:00"),
+        ("Thursday or Friday?", "3pm please", "ask 2026-06-11 15:00 or 2026-06-12 15:00"),
+        ("Which date in July?", "The first, please", "2026-07-01"),
+        ("Which date in July?", "first, how much is it?", "none"),
+        ("Which day?", "the first available", "none"),
+    ],
+)
+def test_a_short_answer_is_placed_by_the_reply_before_it(reply, answer, expected):
+    assert spell_turn(heard(("assistant", reply)).observe("user", answer, now=NOW)) == expected

@@ -189,7 +189,10 @@ def test_a_zone_said_is_never_dropped(text, expected):
         ("Hanukkah 2025", "2025-12-15..2025-12-23"),
         ("tomorrow from 3 to 18:00", "2026-06-11 15:00..2026-06-11 18:00"),
         ("Eid al-Fitr 2026", "2026-03-20"),
-        ("first week of October 2026", "ask 2026-09-27..2026-10-04 or 2026-10-04..2026-10-11"),
+        (
+            "first week of October 2026",
+            "ask 2026-09-27..2026-10-04 or 2026-10-01..2026-10-08 or 2026-10-04..2026-10-11",
+        ),
         ("last weekend of October 2026", "ask 2026-10-24..2026-10-26 or 2026-10-31..2026-11-02"),
         ("2 hours after 1am on March 8 2026", "2026-03-08 04:00"),
         ("the next 2 weekends", "2026-06-13..2026-06-22"),

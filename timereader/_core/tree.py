@@ -29,6 +29,7 @@ _FIXED_SIZES: dict[type, float] = {
     p.Clock: 1 / 24, p.DayPart: 1 / 24, p.NumericDate: 1, p.CalendarDate: 1, p.Weekday: 1, p.Earlier: 1,
     p.Weekend: 2,
 }  # fmt: skip
+_DAYLIGHT = tuple(map(p.DayPart, ("breakfast", "morning", "lunch", "afternoon")))
 _FIELD_DAYS = {"day": 1, "month": 182, "year": 365}
 _CLOCK, _PART, _WEEKDAY, _LONG = (frozenset({name}) for name in ("clock", "part", "weekday", "year"))
 
@@ -104,8 +105,16 @@ def is_time_of_day(part: Part) -> bool:
     return False
 
 
+def shared_with(time: Part, day: Part) -> Part:
+    """Of "Saturday morning", "dinner at 7" shares only Saturday. An evening stays, as it may run past midnight."""
+    pieces = [piece for piece in factors(day) if piece not in _DAYLIGHT]
+    return within(*pieces) if pieces and holds(time, p.DayPart) else day
+
+
 def is_past_window(part: Part) -> bool:
-    """As "the last 30 days" and "last month" are."""
+    """As "the last 30 days", "last month" and "since January" are."""
+    if isinstance(part, p.Bound):
+        return part.side == "since"
     if isinstance(part, p.Stretch):
         return isinstance(part.anchor, p.Now) and part.sign < 0
     return isinstance(part, p.Rel) and part.offset < 0 and UNIT_DAYS[part.unit] > 1

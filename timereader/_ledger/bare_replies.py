@@ -34,6 +34,8 @@ def with_bare_numbers(message: PersonMessage) -> PersonMessage:
 def _readings(cued: Cued, readings: list[Reading], ledger: Ledger, parser: Parser) -> list[Reading]:
     if ledger.asked and ledger.asked.is_count and len(readings) == 1 and _is_about_a_number(readings[0].parts):
         return []
+    if not readings and (day := _day_asked_for(cued.text, ledger, parser)):
+        return [day]
     if picked(ledger.offers, cued):
         return readings
     if len(readings) == 1 and _is_only_a_pick(readings[0], ledger, parser):
@@ -50,6 +52,17 @@ def _readings(cued: Cued, readings: list[Reading], ledger: Ledger, parser: Parse
             found = Reading(number[0], number.start(), part, follows_up="suggestion" if is_an_hour else None)
             return sorted([*readings, found], key=lambda reading: reading.start)
     return readings
+
+
+def _day_asked_for(text: str, ledger: Ledger, parser: Parser) -> Reading | None:
+    """After "Which date?", with no list to pick from, "the first, please" is a day of the month."""
+    if not (ledger.asked and ledger.asked.facets == ("day",)) or len(ledger.offers) > 1:
+        return None
+    heard = _hear(text, parser)
+    match heard.meanings("reply_time"):
+        case [p.Date(None, None, int()) as day] if not (heard.unheard or any(map(str.isdecimal, text))):
+            return Reading(text.strip(), len(text) - len(text.lstrip()), day)
+    return None
 
 
 def _as_a_new_length(word: str, ledger: Ledger) -> p.Duration | None:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import TypeGuard
 
 from timereader import parts as p
 from timereader._core import tree
 from timereader._core.turn import CLOCK_GRAINS, Value
+from timereader._ledger.entries import Entry
 from timereader._read.grammar.tokens import SENTENCE_BREAK
 from timereader._read.port import Reading
 from timereader._settle.outcome import Said
@@ -110,9 +112,16 @@ def _referring_back(mention: Said, before: list[Said]) -> Said:
     def substitute(node: p.Part) -> p.Part | None:
         if isinstance(node, p.ClockOf) and isinstance(node.of, p.Earlier):
             return tree.within(*times) if times else node
+        if node == p.Shift(p.Enclosing("day", p.Earlier()), p.Duration(1, "day")) and _is_a_stay(target):
+            # After "July 3 for two nights", the next day may follow the first or the last.
+            return p.OneOf(tuple(p.Shift(each, p.Duration(1, "day")) for each in (target.anchor, target)))
         return target if isinstance(node, p.Earlier) else None
 
     return replace(_with_parts(mention, tree.rewrite(mention.reading.parts, substitute)), group=other.group)
+
+
+def _is_a_stay(part: p.Part) -> TypeGuard[p.Stretch]:
+    return isinstance(part, p.Stretch) and part.sign > 0 and tree.size(part.anchor) == 1 < tree.size(part)
 
 
 def _counts_in_days(part: p.Part) -> bool:
@@ -201,7 +210,8 @@ def _with_a_day(text: str, mention: Said, days: list[Said]) -> Said:
     time = mention.reading.parts
     if len(nearest) > _MAX_DAYS or any(isinstance(day.reading.parts, p.Unclear) for day in nearest):
         return _with_parts(mention, p.Unclear("vague"))
-    options = tuple(dict.fromkeys(tree.within(part, time) for day in nearest for part in _days_of(day.reading.parts)))
+    lent = (part for day in nearest for part in _days_of(day.reading.parts))
+    options = tuple(dict.fromkeys(tree.within(tree.shared_with(time, part), time) for part in lent))
     parts = options[0] if len(options) == 1 else p.OneOf(options)
     day_from = nearest[0].reading.quote if len(nearest) == 1 else None
     return replace(_with_parts(mention, parts), group=nearest[0].group, day_from=day_from)
@@ -229,6 +239,33 @@ def _on_that_day(text: str, mention: Said, day: Said) -> Said:
         parts = p.OneOf((parts, reading.parts))
     lent = replace(reading, parts=parts, tense=reading.tense or day.reading.tense)
     return replace(mention, reading=lent, kept=day.kept, day_from=day.reading.quote)
+
+
+def on_an_offered_day(text: str, mention: Said, offers: list[Entry]) -> Said:
+    """After "Thursday 2pm or Friday 3pm", "3pm" is Friday's. An hour that was not offered may be on either day."""
+    reading = mention.reading
+    dated = [offer for offer in offers if offer.speaker == "assistant" and "day" in offer.facets]
+    starts = {value.start: value for offer in dated for value in offer.values if value.start and _is_one_day(value)}
+    if len({start.date() for start in starts}) < 2:
+        return mention
+    fitting = [start for start, value in starts.items() if value.grain in CLOCK_GRAINS and _is_at(reading.parts, start)]
+    if not (fitting or reading.follows_up or _is_bare(text, reading)):
+        return mention
+    time = reading.parts
+    if isinstance(time, p.Clock) and len({start.hour for start in fitting}) == 1:
+        time = replace(time, hour=fitting[0].hour, meridiem="24h")
+    days = dict.fromkeys(p.Date(start.year, start.month, start.day) for start in fitting or starts)
+    if len(days) > _MAX_DAYS:
+        return _with_parts(mention, p.Unclear("vague"))
+    options = tuple(tree.within(day, time) for day in days)
+    return _with_parts(mention, options[0] if len(options) == 1 else p.OneOf(options))
+
+
+def _is_at(time: p.Part, start: datetime) -> bool:
+    if not isinstance(time, p.Clock) or (time.minute or 0) != start.minute or time.hour % 12 != start.hour % 12:
+        return False
+    is_pm = time.hour >= 12 if time.meridiem == "24h" else time.meridiem == "pm"
+    return time.meridiem is None or is_pm == (start.hour >= 12)
 
 
 def _is_bare(text: str, reading: Reading) -> bool:

@@ -10,7 +10,7 @@ from timereader._ledger.acts import Act, ChangeSubject, LeaveFree, Say, TakeTurn
 from timereader._ledger.context import Context
 from timereader._ledger.corrections import correction_acts
 from timereader._ledger.entries import Entry, Facet, Ledger, Wording
-from timereader._ledger.linking import linked, on_an_open_day
+from timereader._ledger.linking import linked, on_an_offered_day, on_an_open_day
 from timereader._ledger.mentions import Mention
 from timereader._ledger.message import PersonMessage
 from timereader._ledger.responses import echoes, response_acts
@@ -38,6 +38,8 @@ def tied(message: PersonMessage, earlier: tuple[Value, ...], is_observed: bool) 
     alone = [Said(_as_an_answer(reading, message), 0) for reading in message.readings]
     if alone and is_on_topic:
         alone = _in_context(message, alone, is_observed)
+    if len(alone) == 1 and is_on_topic and tree.is_time_of_day(alone[0].reading.parts):
+        alone = [on_an_offered_day(message.text, alone[0], message.ledger.offers)]
     readings = [said.reading for said in alone]
     apart = {index for index, purpose in enumerate(message.purposes) if purpose == "birth"}
     open_day = _open_day(message, earlier) if is_on_topic else None

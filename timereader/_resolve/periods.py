@@ -18,11 +18,18 @@ def of_nth(part: p.Nth, scene: Scene) -> list[Candidate]:
         raise Unresolvable("no_such_date")
     if not is_doubtful:
         return usual
-    whole = _nth_turns(part, True, scene)
     # People differ on whether a week or a weekend that straddles two months counts.
-    return [
-        each.picked("meaning", "nth", label) for label, row in (("straddling", usual), ("whole", whole)) for each in row
-    ]
+    rows = {"straddling": usual, "whole": _nth_turns(part, True, scene)}
+    if part.what == "week" and _is_in_a_month(scene):
+        # A week that starts on the 1st or the day before is near enough to the first seven days.
+        start = usual[0].window[0].date()
+        is_aligned = 1 in (start.day, (start + DAY).day)
+        rows["seven_days"] = usual if is_aligned else _nth_turns(p.Nth(1, "day", 7), False, scene)
+    return [each.picked("meaning", "nth", label) for label, row in rows.items() for each in row]
+
+
+def _is_in_a_month(scene: Scene) -> bool:
+    return scene.frame is not None and 27 <= (scene.frame[1] - scene.frame[0]).days <= 31
 
 
 def _nth_turns(part: p.Nth, is_whole: bool, scene: Scene) -> list[Candidate]:

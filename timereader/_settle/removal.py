@@ -99,6 +99,8 @@ def _decide(fork: Fork, found: list[Candidate], policy: Policy, scene: Scene) ->
         elif rule == "latest" and ("open_start", "") in found[0].picks:
             # Even in a tool for the past, "until Monday" is as often the end of a pause as of a search.
             rule = "ask"
+        if about == "day" and _leaves_the_day_open(fork, rule, found, scene):
+            return "ask", found
         is_disputed = ("against_tense", "") in found[0].picks
         if scene.tense and rule not in ("tense", "current", _RULE_OF_TENSE[scene.tense]) and not is_disputed:
             return _by_tense(fork, rule, found, scene)
@@ -119,6 +121,17 @@ def _decide(fork: Fork, found: list[Candidate], policy: Policy, scene: Scene) ->
     if not any(candidate.picks.get(fork, "") in wanted for candidate in found):
         return rule, found
     return rule, [candidate for candidate in found if candidate.picks.get(fork, wanted[0]) in wanted]
+
+
+def _leaves_the_day_open(fork: Fork, rule: str, found: list[Candidate], scene: Scene) -> bool:
+    """Whether today's has begun, so that looking back need not mean yesterday's."""
+    today = next((each for each in found if each.picks.get(fork) == "today"), None)
+    if today is None:
+        return False
+    if today.start is None:  # "until 5pm"
+        return rule == "latest" and scene.tense is None
+    # "I called in the morning", said at ten.
+    return scene.tense == "past" and today.kind == "span" and today.start < scene.now
 
 
 def _date_order(rule: str, possible: set[str | None], scene: Scene) -> str | None:

@@ -367,6 +367,9 @@ def bound(side: Any, anchor: Part) -> Part:
     hours = (piece for piece in tree.factors(anchor) if isinstance(piece, p.Range) and tree.is_time_of_day(piece))
     if side == "from" and any(hours):
         return anchor  # "starting tomorrow at 8 until noon" has both its ends
+    if side == "until" and anchor == p.DayPart("morning"):
+        # "Until the morning" is as often until it comes as until it is over.
+        return p.OneOf((p.Bound("before", anchor), p.Bound(side, anchor)))
     return p.Bound(side, anchor)
 
 
@@ -458,6 +461,14 @@ def recurs_within(frequency: Part, length: Part) -> bool:
     if not isinstance(frequency, p.Every):
         return False
     return bool(frequency.interval * tree.UNIT_DAYS[frequency.unit] < days_in(length))
+
+
+@builder
+def groups(frequency: Part, window: Part) -> bool:
+    """For conditions: whether the window is over and holds several turns, as "last month" does of "weekly"."""
+    if not (isinstance(frequency, p.Every) and tree.is_past_window(window)):
+        return False
+    return tree.UNIT_DAYS[frequency.unit] < tree.size(window)
 
 
 @builder

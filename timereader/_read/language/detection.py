@@ -23,6 +23,7 @@ from timereader._read.language.writing import (
     HAN,
     LATIN,
     han_language,
+    hour_languages,
     script_of,
     signed_languages,
     typed_words,
@@ -106,7 +107,7 @@ def _is_plain_english(text: str) -> bool:
         is_wordy = len(words) > 2 and max(map(len, words)) > 2
         return is_wordy or (bool(words) and not signed_languages(text))
     others = set(words) - english
-    return 2 * len(others) + 1 < len(words) and foreign_time_words().isdisjoint(others)
+    return 2 * len(others) + 1 < len(words) and foreign_time_words().isdisjoint(others) and not hour_languages(text)
 
 
 def _words_by_script(text: str) -> dict[str, list[_Word]]:
@@ -286,6 +287,8 @@ def _around_numbers(text: str, main: str | None, expected: str | None) -> tuple[
     lenders = [usual] if is_left and not words.isdisjoint(known_words(usual).words) else []
     if not _ENGLISH_BEFORE_AN_HOUR.isdisjoint(words - host.words):
         lenders.append("en")
+    if main == "en":
+        lenders += hour_languages(text)
     return tuple(language for language in lenders if language in languages())
 
 

@@ -49,6 +49,18 @@ def signed_languages(text: str) -> list[str]:
     return [language for language, sign in signs.items() if re.search(sign, lower)]
 
 
+def hour_languages(text: str) -> list[str]:
+    """The languages whose small words stand before an hour in a text, as in "a las 3"."""
+    return [match.lastgroup or "" for match in _before_an_hour().finditer(text.lower())]
+
+
+@cache
+def _before_an_hour() -> re.Pattern[str]:
+    signs = table("locales", "detection/signs.toml")["before_an_hour"]
+    either = "|".join(f"(?P<{language}>{words})" for language, words in signs.items())
+    return re.compile(rf" (?:{either}) \d\d?(?!\d)")
+
+
 def han_language(text: str, expected: str | None) -> str:
     """The tag of a text in Chinese characters. Where nothing tells, as in 6月10日, it is `expected` if that can be."""
     text = unicodedata.normalize("NFKC", text)

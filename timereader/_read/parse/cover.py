@@ -6,6 +6,7 @@ from timereader._read.parse.context import Context
 from timereader.parts import Unclear
 
 _JOINERS = frozenset("./-:,_")
+_COMMAS = frozenset(",、")
 # A token covered outweighs a mention saved, which outweighs any number of weak rules.
 _TOKEN_SCORE = 300
 _MENTION_SCORE = 200
@@ -30,7 +31,9 @@ def widest_cover(items: list[Item], context: Context, wanted: frozenset[str]) ->
             continue
         tied = _best_of(tied)
         _, score, row = next(entry for entry in reversed(best) if entry[0] <= first)
-        score += (stop - first) * _TOKEN_SCORE - _MENTION_SCORE - tied[0].cost
+        # A comma earns nothing, or a list would be cut in the middle of its items.
+        width = sum(word not in _COMMAS for word in context.tokens.words[first:stop])
+        score += width * _TOKEN_SCORE - _MENTION_SCORE - tied[0].cost
         if tied[0].children and tied[0].children[0].value is True and "not_time" not in tied[0].kind:
             score -= _SMALL_WORD_SCORE
         if score > best[-1][1]:

@@ -27,7 +27,7 @@ def split_list(mention: Found) -> list[Found]:
 
 
 def _with_item(whole: Part, listed: p.Several, item: Part) -> Part:
-    return tree.rewrite(whole, lambda node: item if node == listed else None)
+    return tree.rewrite(tree.shared_with(item, whole), lambda node: item if node == listed else None)
 
 
 def _cuts(item: Item) -> Iterator[tuple[int, int]]:
