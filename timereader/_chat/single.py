@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple, Never
 
 from timereader._chat.evaluation import empty_turn, evaluate
@@ -68,7 +69,12 @@ def single_turn(settings: Settings, text: str, moment: Moment) -> Steps[Turn]:
     # A single message has no history to lack, so a policy with a direction places "make it 4pm" as any 4pm.
     said = linked(text, readings, (), clock.zone, doubts_changes=settings.policy.which_one == "ask")
     message = Message(clock, said, zone_options=zone_options, language=settings.language)
-    return evaluate(settings, State(language=settings.language), message).turn
+    return evaluate(settings, _fresh_state(settings.language), message).turn
+
+
+@lru_cache(maxsize=256)
+def _fresh_state(language: str | None) -> State:
+    return State(language=language)
 
 
 class OwnWords(NamedTuple):

@@ -126,4 +126,5 @@ def _reading(mention: Found, context: Context, is_listed: bool = False) -> Readi
     if context.has_cue("follow_up", sentence) and tree.size(mention.part) <= 1:
         follows_up = "change" if context.has_cue("change", sentence) else "suggestion"
     quote = context.tokens.text[start:end]
-    return Reading(quote, start, mention.part, direction(context, mention.first, mention.stop), follows_up, is_listed)
+    tense = direction(context, mention.first, mention.stop, sentence)
+    return Reading(quote, start, mention.part, tense, follows_up, is_listed)

@@ -61,9 +61,7 @@ class Leftovers:
 
     def __init__(self, context: Context, covered: set[int]) -> None:
         self._context, self._tokens, self._covered = context, context.tokens, covered
-        self._vocabulary = context.language.vocabulary
-        words = self._tokens.words
-        self._plain = words if self._tokens.folded.isascii() else list(map(context.grammar.spelling.plain, words))
+        self._vocabulary, self._plain = context.language.vocabulary, context.plain_words
 
     def steps(self, boundary: int, way: int) -> Iterator[Step]:
         """Outward from a boundary between tokens. The last is always the clause's end."""

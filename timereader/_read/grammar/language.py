@@ -15,6 +15,7 @@ from timereader._read.grammar.zone_titles import Titles
 
 _DIGIT = re.compile("[0-9]")
 _SHORTEST_MISACCENTED = 5
+_MASK_FLAGS = re.VERBOSE | re.MULTILINE
 
 
 class Patterns(dict[str, re.Pattern[str] | None]):
@@ -39,8 +40,9 @@ class Language:
         cues = dict(settings.get("cues", {}))
         if "past" in cues or "future" in cues:
             plan, future, past = (cues.pop(name, "(?!)") for name in ("plan", "future", "past"))
-            cues["tense"] = f"(?P<future>{future})|(?P<past>{past})"
-            cues["direction"] = f"(?P<plan>{plan})|(?P<future>{future})|(?P<past>{cues.pop('sure_past', past)})"
+            start, sure_past = cues.pop("verb_start", ""), cues.pop("sure_past", past)
+            cues["tense"] = f"{start}(?:(?P<future>{future})|(?P<past>{past}))"
+            cues["direction"] = f"{start}(?:(?P<plan>{plan})|(?P<future>{future})|(?P<past>{sure_past}))"
         if follow_ups := [cues[name] for name in ("change", "suggestion") if name in cues]:
             cues["follow_up"] = _any_of(follow_ups)
         self.cues = Patterns(cues)
@@ -74,7 +76,7 @@ class Language:
         masked = tokens.folded
         for sign, mask in self._masks:
             if sign.search(masked):
-                masked = re.sub(mask, _blank, masked, flags=re.VERBOSE | re.MULTILINE)
+                masked = re.sub(mask, _blank, masked, flags=_MASK_FLAGS)
         if masked == tokens.folded:
             return tokens
         masked, words = self._words(masked)

@@ -14,20 +14,28 @@ _LONGEST_NEIGHBOUR = 4
 _CUE_REACH = 120
 _FULL_DATE = re.compile(r"(?<!\d)(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4})(?!\d)")
 _FULL_DATE_TOKENS = 5
-_YEAR = re.compile("[0-9]{4}")
+_YEAR = re.compile("[0-9][0-9]{3}")  # quicker to search for than [0-9]{4}
 
 
 class Context:
-    __slots__ = ("_neighbours", "grammar", "inside_dates", "language", "tokens")
+    __slots__ = ("_neighbours", "_plain_words", "grammar", "inside_dates", "language", "tokens")
 
     def __init__(self, language: Language, tokens: Tokens) -> None:
         self.language, self.grammar, self.tokens = language, language.grammar, tokens
         self._neighbours: dict[int, Kind] = {}
+        self._plain_words = tokens.words if tokens.folded.isascii() else None
         # The boundaries between the tokens of each date such as 2021-07-19, where no phrase starts or ends.
         self.inside_dates: set[int] = set()
         for date in _FULL_DATE.finditer(tokens.folded) if _YEAR.search(tokens.folded) else ():
             first = bisect_left(tokens.starts, date.start())
             self.inside_dates.update(range(first + 1, first + _FULL_DATE_TOKENS))
+
+    @property
+    def plain_words(self) -> list[str]:
+        """The tokens as the vocabulary lists them."""
+        if self._plain_words is None:
+            self._plain_words = list(map(self.grammar.spelling.plain, self.tokens.words))
+        return self._plain_words
 
     def allows(self, rule: Rule, first: int, stop: int) -> bool:
         if rule.is_upper and not self.tokens.quote(first, stop).isupper():
@@ -112,11 +120,6 @@ class Context:
         folded, start, end = self.tokens.folded, self.tokens.starts[first], self.tokens.end(stop - 1)
         before = SENTENCE_BREAK.split(folded[max(start - _CUE_REACH, 0) : start])[-1]
         return before, SENTENCE_BREAK.split(folded[end : end + _CUE_REACH], 1)[0]
-
-    def sentence_span(self, first: int, stop: int) -> tuple[int, int]:
-        """Where that sentence starts and ends in the folded text."""
-        before, after = self.sentence(first, stop)
-        return self.tokens.starts[first] - len(before), self.tokens.end(stop - 1) + len(after)
 
     def has_cue(self, name: str, sentence: tuple[str, str]) -> bool:
         if name in ("past", "future"):

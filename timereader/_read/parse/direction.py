@@ -33,7 +33,7 @@ def direction_of(sentence: str, locale: Locale) -> Tense | None:
     if tokens is None or not word_indexes:
         return None
     context, last = Context(language, tokens), word_indexes[-1]
-    start, end = context.sentence_span(last, last + 1)[0], tokens.end(last)
+    start, end = tokens.starts[last] - len(context.sentence(last, last + 1)[0]), tokens.end(last)
     verbs = _verbs(context, start, end)
     if not verbs:
         return None
@@ -46,12 +46,12 @@ def direction_of(sentence: str, locale: Locale) -> Tense | None:
     return None if context.has_cue("not_ahead", (words, "")) else "future"
 
 
-def direction(context: Context, first: int, stop: int) -> Tense | None:
-    """The direction of the time in tokens `first` to `stop`."""
-    verbs = _verbs_about(context, first, stop)
+def direction(context: Context, first: int, stop: int, sentence: tuple[str, str]) -> Tense | None:
+    """The direction of the time in tokens `first` to `stop`. `sentence` has the words before and after them."""
+    verbs = _verbs_about(context, first, stop, sentence)
     if not verbs:
         return None
-    nearest, sentence = verbs[0], context.sentence(first, stop)
+    nearest = verbs[0]
     if nearest.cue == "past":
         # In "I want the table that we had on Friday", either verb may own the time.
         is_sure = all(verb.cue == "past" for verb in verbs) and not context.has_cue("not_back", sentence)
@@ -63,12 +63,12 @@ def direction(context: Context, first: int, stop: int) -> Tense | None:
     return None if context.has_cue("not_ahead", sentence) else "future"
 
 
-def _verbs_about(context: Context, first: int, stop: int) -> list[_Verb]:
+def _verbs_about(context: Context, first: int, stop: int, sentence: tuple[str, str]) -> list[_Verb]:
     """The verbs that may own a time, the likeliest first."""
     tokens, is_verb_last = context.tokens, context.language.is_verb_last
-    start, end = context.sentence_span(first, stop)
-    before = _verbs(context, start, tokens.starts[first])[::-1]
-    after = _verbs(context, tokens.end(stop - 1), end)
+    time_start, time_end = tokens.starts[first], tokens.end(stop - 1)
+    start, end = time_start - len(sentence[0]), time_end + len(sentence[1])
+    before, after = _verbs(context, start, time_start)[::-1], _verbs(context, time_end, end)
     if not (before or after):
         return []
     low, high = _clause(context, first, stop, bisect_left(tokens.starts, start), bisect_left(tokens.starts, end))
@@ -86,9 +86,14 @@ def _verbs_about(context: Context, first: int, stop: int) -> list[_Verb]:
 def _verbs(context: Context, start: int, end: int) -> list[_Verb]:
     """The verbs in a stretch of the folded text."""
     pattern = context.language.cues["direction"]
-    matches = pattern.finditer(context.tokens.folded[start:end]) if pattern else ()
-    verbs = [_verb(context, match, start) for match in matches]
-    return [verb for verb in verbs if not _is_a_name(context, verb)]
+    if pattern is None or start == end:
+        return []
+    verbs = []
+    for match in pattern.finditer(context.tokens.folded[start:end]):
+        verb = _verb(context, match, start)
+        if not _is_a_name(context, verb):
+            verbs.append(verb)
+    return verbs
 
 
 def _verb(context: Context, match: re.Match[str], offset: int) -> _Verb:
@@ -107,19 +112,22 @@ def _is_a_name(context: Context, verb: _Verb) -> bool:
 
 def _clause(context: Context, first: int, stop: int, low: int, high: int) -> tuple[int, int]:
     """The tokens of the clause around a time, inside its sentence of tokens `low` to `high`."""
-    opening = next((at + 1 for at in range(first - 1, low - 1, -1) if _breaks_a_clause(context, at)), low)
-    closing = next((at for at in range(stop, high) if _breaks_a_clause(context, at)), high)
-    return opening, closing
+    opening = _first_break(context, range(first - 1, low - 1, -1))
+    closing = _first_break(context, range(stop, high))
+    return low if opening is None else opening + 1, high if closing is None else closing
 
 
-def _breaks_a_clause(context: Context, index: int) -> bool:
-    word = context.tokens.words[index]
-    if word in CLAUSE_ENDS:
-        return context.is_clause_end(index)
-    may_break = context.grammar.spelling.plain(word) in context.language.vocabulary.clause_openers
-    return may_break and "CLAUSE_BREAK" in _classes(context, index)
+def _first_break(context: Context, indexes: range) -> int | None:
+    """The first of some tokens that parts two clauses."""
+    words, openers = context.plain_words, context.language.vocabulary.clause_openers
+    for index in indexes:
+        if words[index] in CLAUSE_ENDS:
+            if context.is_clause_end(index):
+                return index
+        elif words[index] in openers and "CLAUSE_BREAK" in _classes(context, index):
+            return index
+    return None
 
 
 def _classes(context: Context, index: int) -> frozenset[str]:
-    words = list(map(context.grammar.spelling.plain, context.tokens.words[index : index + 3]))
-    return context.language.vocabulary.at(words, 0, 1)[0]
+    return context.language.vocabulary.at(context.plain_words[index : index + 3], 0, 1)[0]
