@@ -2,7 +2,7 @@
 
 from timereader._read.parse.context import Context
 
-_JOINERS = ("-", "_")
+_JOINERS = frozenset("-_")
 _RUNS_ON = frozenset(":/.-")
 # Words that make the number before them a time after all: "dentist-3 pm", "trip-12 June".
 _TIME_FOLLOWS = frozenset({"meridiem", "OCLOCK", "any_month", "unit", "TIME_COUNTER"})
@@ -14,7 +14,7 @@ _NAMING = frozenset({"NUMBER_JOB", "COUNTED", "HARMLESS"})
 def numbers_in_names(context: Context) -> list[int]:
     """Their tokens."""
     tokens = context.tokens
-    if not any(joiner in tokens.folded for joiner in _JOINERS):
+    if _JOINERS.isdisjoint(tokens.words):
         return []
     return [index for index in range(2, len(tokens.words)) if _ends_a_name(index, context)]
 

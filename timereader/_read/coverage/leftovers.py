@@ -28,6 +28,7 @@ _TIME_WORD = frozenset({"TIME_WORD"})
 _TIMELY = frozenset({"DAY_WORD", "TIME_WORD"})
 # A time word is bound to a mention across these.
 _SMALL = frozenset({"BRIDGE", "SMALL", "RANGING", "LISTING"})
+_WEIGHTLESS = _SMALL | {"PADDING"}
 _LINKING = _SMALL | {"SOFT", "CORRECTING"}
 _FUNCTION_WORDS = _TIMELY | _SMALL | {"END", "PADDING", "RELATING", "TIME_WORD_BEFORE", "TIME_WORD_AFTER"}
 _INERT = _SMALL | {"END", "SOFT", "PADDING", "HARMLESS", "COUNTED", "NUMBER_JOB", "CORRECTING"}
@@ -73,7 +74,8 @@ class Leftovers:
             if index in self._covered:
                 yield Step(boundary, boundary, _TAKEN)
                 return
-            classes, length = self._counting(index, way) or self._classes(index, way)
+            counting = self._counting(index, way) if self._vocabulary.has_counters else None
+            classes, length = counting or self._classes(index, way)
             if classes is _END:
                 break
             far = boundary + way * length
@@ -98,8 +100,6 @@ class Leftovers:
 
     def _counting(self, index: int, way: int) -> tuple[Kind, int] | None:
         """Where characters are tokens: 二十五 is one number, and with a counter of time it is a time word."""
-        if not self._vocabulary.has_counters:
-            return None
         words, at, found = self._plain, index, list[Kind]()
         while 0 <= at < len(words) and at not in self._covered and len(found) < _LONGEST_NUMBER:
             classes, length = self._classes(at, way)
@@ -155,6 +155,9 @@ class Leftovers:
     def reach(self, mention: Found, way: int) -> int:
         """The far boundary of the words on one side that could change the mention; its own, if there are none."""
         reached = mention.stop if way > 0 else mention.first
+        beyond = self._plain[reached : reached + 2] if way > 0 else self._plain[max(reached - 2, 0) : reached]
+        if not beyond or (len(beyond) == 1 and beyond[0] in CLAUSE_ENDS):
+            return reached
         if attached := self._attached(mention, way):
             return reached + way * attached
         if self._is_plainly_clear(mention, way):
@@ -171,7 +174,7 @@ class Leftovers:
                 break
             elif "HARMLESS" not in classes and self._changes(mention, steps[: at + 2], way, distance):
                 reached, distance = self._far_end(steps[at:], way), 0
-            elif classes.isdisjoint(_SMALL | {"PADDING"}) and not (way > 0 and _opens_a_period(steps[at : at + 2])):
+            elif classes.isdisjoint(_WEIGHTLESS) and not (way > 0 and _opens_a_period(steps[at : at + 2])):
                 distance += _UNSPACED_WORD if is_unspaced(self._tokens.words[step.first]) else 1
                 if distance > _REACH:
                     break
@@ -195,9 +198,6 @@ class Leftovers:
     def _is_plainly_clear(self, mention: Found, way: int) -> bool:
         """The usual case, found quickly: small words lead to a plain one, and nothing that reaches far is near."""
         boundary, far_reaching = mention.stop if way > 0 else mention.first, self._vocabulary.far_reaching
-        beyond = self._plain[boundary : boundary + 2] if way > 0 else self._plain[max(boundary - 2, 0) : boundary]
-        if not beyond or (len(beyond) == 1 and beyond[0] in CLAUSE_ENDS):
-            return True
         near = self._plain[boundary : boundary + _NEAR] if way > 0 else self._plain[max(boundary - _NEAR, 0) : boundary]
         if far_reaching is None or not far_reaching.isdisjoint(near):
             return False
@@ -242,6 +242,8 @@ class Leftovers:
         """About the last step but one. `distance` counts the plain words between it and the mention."""
         step, part = steps[-2], tree.core(mention.part)
         classes, is_length = step.classes, isinstance(part, p.Duration)
+        if classes <= _INERT:
+            return way < 0 and not is_length and self._qualifies(part, step, mention)
         # The words that give a bound or a range their sense do not reach across "and" or "for".
         is_next = not distance and all(map(_binds, steps[:-2]))
         if not distance and (classes & _TIMELY or ("NUMBER" in classes and not self._has_a_job(part, steps, way))):
@@ -262,7 +264,7 @@ class Leftovers:
             return isinstance(part, p.Bound) or "RELATING" in next(self.steps(mention.first, -1)).classes
         if "DAY_WORD" in classes or ("digits" in classes and "TIME_SUFFIX" in self._suffix(step)):
             return True
-        if ("NEGATING" in classes and not self._is_over(mention)) or (way < 0 and self._qualifies(part, step, mention)):
+        if "NEGATING" in classes and not self._is_over(mention):
             return True
         # An exact time is changed only by what comes before it, as in "after the show at 7", or by its zone.
         is_exact = tree.holds(part, (p.Clock, p.Range, p.Bound))

@@ -19,7 +19,7 @@ _SHORTEST_LETTERS = 3
 
 def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
     words, signs = context.tokens.words, context.language.vocabulary.zone_words
-    visited = _visited(found, context)
+    visited = _visited(found, context) if len(found) > 1 else None
     if signs.isdisjoint(words) and not visited:
         return found
     taken = {index for mention in found for index in range(mention.first, mention.stop)}
@@ -36,7 +36,7 @@ def with_stray_zones(found: list[Found], context: Context) -> list[Found]:
 
 def _visited(found: list[Found], context: Context) -> str | None:
     """The place in "I'm in Tokyo this week", or in 我这周在东京."""
-    periods = (each for each in found if not tree.holds(each.part, p.Clock)) if len(found) > 1 else ()
+    periods = (each for each in found if not tree.holds(each.part, p.Clock))
     with suppress(TooTangled):
         for mention in periods:
             if context.has_neighbour(_STAYING, mention.stop, True):

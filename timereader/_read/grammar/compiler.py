@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import product
 from typing import Any
 
 from timereader._read.grammar import expressions, notation
@@ -24,7 +25,8 @@ def _literal(word: str, is_glued: bool = False) -> Element:
 class Compiled:
     """`spellings` are the listed words that each typed word can be, and `triggers` those that may make a time.
 
-    `used` are the symbols that some rule takes, and `pairs` the first two and the last two words of each phrase.
+    `used` are the symbols that some rule takes, and `pairs` the first two and the last two words of each phrase,
+    as they may be typed.
     """
 
     def __init__(self, settings: dict[str, Any], words: Iterable[Line], rules: Iterable[Line]) -> None:
@@ -44,8 +46,9 @@ class Compiled:
         self._looked_for = {tuple(name[1:].split()) for look in looks for name in look.symbols if name[0] == '"'}
         self.spellings = self._spellings()
         self.triggers = {typed for typed, listed in self.spellings.items() if not self._anchors.isdisjoint(listed)}
-        self.pairs = {pair for phrase in self.phrases if len(phrase) > 1 for pair in (phrase[:2], phrase[-2:])}
-        self.pairs |= {pair for phrase in self._looked_for for pair in (phrase[:2], phrase[-2:])}
+        phrases = [phrase for phrase in (*self.phrases, *self._looked_for) if len(phrase) > 1]
+        pairs = {pair for phrase in phrases for pair in (phrase[:2], phrase[-2:])}
+        self.pairs = {typed for pair in pairs for typed in product(*map(self.spelling.typed_as, pair))}
 
     def _split(self, phrase: str) -> tuple[str, ...]:
         return tuple(split(self.spelling.fold(phrase.strip())[0]))

@@ -1,7 +1,7 @@
 """Splitting folded text into tokens that remember where they came from."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
 from timereader._read.grammar.folding import cluster_end
 
@@ -37,30 +37,26 @@ def split(folded: str) -> list[str]:
 class Tokens:
     """The words of a text. Offsets are into the folded text; `span` maps them back."""
 
-    __slots__ = ("_starts", "folded", "has_lines", "origins", "text", "words")
-
     def __init__(self, text: str, folded: str, origins: list[int] | None, words: list[str]) -> None:
         self.text, self.folded, self.origins, self.words = text, folded, origins, words
         self.has_lines = "\n" in folded
-        self._starts: list[int] = []
 
-    @property
+    @cached_property
     def starts(self) -> list[int]:
         """Found on first use, since most texts end without it."""
-        if not self._starts:
-            folded, starts, position = self.folded, self._starts, 0
-            for word in self.words:
-                position = folded.find(word, position)
-                starts.append(position)
-                position += len(word)
-        return self._starts
+        folded, starts, position = self.folded, [], 0
+        for word in self.words:
+            position = folded.find(word, position)
+            starts.append(position)
+            position += len(word)
+        return starts
 
     def end(self, index: int) -> int:
         return self.starts[index] + len(self.words[index])
 
     def is_glued(self, index: int) -> bool:
         """Whether the token follows the one before it with no space."""
-        words, starts = self.words, self._starts or self.starts
+        words, starts = self.words, self.starts
         return 0 < index < len(words) and starts[index] == starts[index - 1] + len(words[index - 1])
 
     def starts_line(self, index: int) -> bool:

@@ -78,7 +78,8 @@ class Context:
             return grammar.kind("EDGE")
         word = words[index]
         symbols = grammar.symbols_of(word)
-        if 0 <= index + way < len(words) and word in grammar.spellings and words[index + way] in grammar.spellings:
+        left = index if way > 0 else index - 1
+        if 0 <= left < len(words) - 1 and (words[left], words[left + 1]) in grammar.pairs:
             symbols = self._with_phrases(symbols, index, way)
         if (word in CLAUSE_ENDS and self.is_clause_end(index)) or (tokens.has_lines and tokens.starts_line(boundary)):
             symbols |= grammar.kind("EDGE")
@@ -87,9 +88,6 @@ class Context:
     def _with_phrases(self, symbols: Kind, index: int, way: int) -> Kind:
         grammar, words = self.grammar, self.tokens.words
         spellings = grammar.spellings
-        left = min(index, index + way)
-        if grammar.pairs.isdisjoint(product(spellings[words[left]], spellings[words[left + 1]])):
-            return symbols
         listed = []
         for at in range(index, index + way * _LONGEST_NEIGHBOUR, way):
             if not 0 <= at < len(words) or words[at] not in spellings:
