@@ -73,7 +73,7 @@ class Verdict:
     def order(self) -> tuple[object, ...]:
         """Of the ways to read a time, the one with the least against it and the most for it counts."""
         fits = [match.fit for match in self.matches]
-        unmatched = len(self.evidence) - len(fits)
+        unmatched = sum(not (evidence.matches or evidence.ended) for evidence in self.evidence)
         is_blank = not (fits or self.objections)
         return is_blank, _MILDEST_FIRST.index(self.finding), unmatched, fits.count("overlap"), fits.count("inside")
 

@@ -78,7 +78,7 @@ class Mention:
 
     def _look_back(self) -> p.Part | None:
         message, length = self.message, as_a_length(self.reading.parts)
-        reaches_further = "further" in message.cued.cues | message.cues_in(self.reading.quote)
+        reaches_further = "further" in message.cued.cues or message.has_cue("further", self.reading)
         if reaches_further and isinstance(length, p.Stretch) and length.anchor == p.Now():
             length = length.length  # the reader counts "back another week" from now
         if not isinstance(length, p.Duration) or len(message.readings) > 1:
