@@ -248,7 +248,8 @@ def on_an_offered_day(text: str, mention: Said, offers: list[Entry]) -> Said:
     starts = {value.start: value for offer in dated for value in offer.values if value.start and _is_one_day(value)}
     if len({start.date() for start in starts}) < 2:
         return mention
-    fitting = [start for start, value in starts.items() if value.grain in CLOCK_GRAINS and _is_at(reading.parts, start)]
+    hours = (start for start, value in starts.items() if value.kind == "point" and value.grain in CLOCK_GRAINS)
+    fitting = [start for start in hours if _is_at(reading.parts, start)]
     if not (fitting or reading.follows_up or _is_bare(text, reading)):
         return mention
     time = reading.parts

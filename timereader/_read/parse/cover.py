@@ -31,8 +31,8 @@ def widest_cover(items: list[Item], context: Context, wanted: frozenset[str]) ->
             continue
         tied = _best_of(tied)
         _, score, row = next(entry for entry in reversed(best) if entry[0] <= first)
-        # A comma earns nothing, or a list would be cut in the middle of its items.
-        width = sum(word not in _COMMAS for word in context.tokens.words[first:stop])
+        # A comma inside an item earns nothing, or a list would be cut in the middle of its items.
+        width = stop - first - sum(word in _COMMAS for word in context.tokens.words[first + 1 : stop - 1])
         score += width * _TOKEN_SCORE - _MENTION_SCORE - tied[0].cost
         if tied[0].children and tied[0].children[0].value is True and "not_time" not in tied[0].kind:
             score -= _SMALL_WORD_SCORE
