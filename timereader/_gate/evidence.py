@@ -133,7 +133,12 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
     explaining = {match.entry.id for match in best}
     for entry in call.entries:
         facet = claim.facet_in(entry)
-        if facet not in entry.live_facets or entry.id in explaining or entry.purpose == "record":
+        if entry.id in explaining or entry.purpose == "record":
+            continue
+        if facet not in entry.live_facets:
+            # The day that the person cannot make is the one to cancel.
+            is_to_go = call.verb == "removes" and entry.speaker == "user" and entry.turn == call.ledger.turn
+            evidence.others += [(entry, "soft")] if facet == "day" and is_to_go and entry.has_ended else []
             continue
         if claim.purpose == "birth" and entry.purpose != "birth":
             continue
