@@ -27,7 +27,8 @@ def parse_instant(given: object, name: str) -> datetime:
         raise ValueError(f"{name} must be an aware datetime or RFC 3339 text, not {type(given).__name__}")
     if instant.tzinfo is None:
         raise ValueError(f"{name} {instant.isoformat()!r} has no UTC offset; add one, such as 'Z' or '+02:00'")
-    if not _EARLIEST <= instant < _LATEST:
+    # The year is much quicker to compare than the instant.
+    if not (_FIRST_YEAR <= instant.year <= _LAST_YEAR or _EARLIEST <= instant < _LATEST):
         raise ValueError(f"{name} {instant.isoformat()!r} is outside the years {_FIRST_YEAR} to {_LAST_YEAR}")
     return instant
 

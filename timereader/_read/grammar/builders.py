@@ -23,7 +23,7 @@ _MULTIPLES: dict[str, tuple[int, p.Unit]] = {"fortnight": (2, "week"), "night": 
 _INSTANTS = frozenset({"midnight", "start_of_day", "end_of_day"})
 # Frozen parts are slow to make, and the same few leaves come up again and again.
 _shared = lru_cache(maxsize=1024, typed=True)
-_date, _clock, _rel = _shared(p.Date), _shared(p.Clock), _shared(p.Rel)
+_clock = _shared(p.Clock)
 
 
 class Refused(Exception):
@@ -67,6 +67,7 @@ BUILDERS.update(
 
 
 @builder
+@_shared
 def weekday(number: int) -> Part:
     _require(1 <= number <= 7)
     return p.Weekday(int(number))
@@ -78,12 +79,13 @@ def decimal(whole: int, fraction: Digits) -> float:
 
 
 @builder
+@_shared
 def date(year: int | None = None, month: int | None = None, day: int | None = None) -> Part:
     if year is not None and not 0 <= year <= 9999:
         return p.Unclear("out_of_range")
     if not (1 <= (1 if month is None else month) <= 12 and 1 <= (1 if day is None else day) <= 31):
         return p.Unclear("no_such_date")
-    return _date(_plain(year), _plain(month), _plain(day))
+    return p.Date(_plain(year), _plain(month), _plain(day))
 
 
 @builder
@@ -197,13 +199,14 @@ def minutes_past(time: Part, minutes: int) -> Part:
 
 
 @builder
+@_shared
 def rel(unit: Any, offset: int) -> Part:
     _require(abs(offset) <= _MAX_COUNT)
     if unit == "night":
         return p.Within((p.Rel("day", offset), p.DayPart("tonight")))
     if unit == "fortnight":
         return p.Stretch(p.Now(), p.Duration(2, "week"), -1 if offset < 0 else 1)
-    return _rel(unit, int(offset))
+    return p.Rel(unit, int(offset))
 
 
 @builder

@@ -14,7 +14,7 @@ from timereader._read.grammar.compiler import MESSAGE_RESULTS, Compiled
 from timereader._read.grammar.kinds import MAX_DIGITS, NOTHING, Kind
 from timereader._read.grammar.notation import Look
 from timereader._read.grammar.rules import Entry, Rule, Start
-from timereader._read.grammar.slots import Side, Sides, Slots
+from timereader._read.grammar.slots import Row, Side, Sides, Slots
 from timereader._read.grammar.tokens import CLAUSE_ENDS
 
 _CACHED_DIGITS = 3
@@ -58,14 +58,14 @@ class Grammar:
         # What a word that is not listed can be, so that no slot may count on it.
         self.shape_classes = NOTHING.union(*map(self.kind, shapes))
         self._unlisted = self.shape_classes | {"GLUED", "SPACED", "CAPITALIZED", "digits"}
-        self.slots = Slots(map(self._slot_row, compiled.entries), could_be, MESSAGE_RESULTS)
+        self.slots = Slots(list(map(self._slot_row, compiled.entries)), could_be, MESSAGE_RESULTS)
         self.start = Start(compiled.entries, self.rule)
 
     @cached_property
     def _shapes(self) -> dict[str, re.Pattern[str]]:
         return {name: re.compile(shape) for name, shape in self._shape_patterns.items()}
 
-    def _slot_row(self, entry: Entry) -> tuple[str, Side, list[str], Side]:
+    def _slot_row(self, entry: Entry) -> Row:
         line, row, looks, _ = entry
         behind, ahead = self._setting(looks)
         return line.category, behind, [element.atom for element in row], ahead

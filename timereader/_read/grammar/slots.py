@@ -6,7 +6,7 @@ A reading is worth making only if it can fill a slot whose sides fit the words a
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -15,6 +15,8 @@ _ANYWHERE = 0
 _SHARED_BITS = 128
 # The symbols of which one must stand at a side of a slot; None where any word may.
 Side = tuple[str, ...] | None
+# A rule: its category, what must stand behind it, its symbols and what must stand ahead.
+Row = tuple[str, Side, list[str], Side]
 # The slots of each symbol, by number. As bits they would be slow to load, and a text uses few.
 _Places = dict[str | None, tuple[int, ...]]
 
@@ -28,13 +30,7 @@ class Sides:
 
 
 class Slots:
-    def __init__(
-        self,
-        rows: Iterable[tuple[str, Side, list[str], Side]],
-        parents: dict[str, set[str]],
-        results: Iterable[str],
-    ) -> None:
-        """Each row is a rule: its category, what must stand behind it, its symbols and what must stand ahead."""
+    def __init__(self, rows: Sequence[Row], parents: dict[str, set[str]], results: Sequence[str]) -> None:
         self._fills: _Places = defaultdict(tuple, dict.fromkeys(results, (_ANYWHERE,)))
         self._after: _Places = defaultdict(tuple, {None: (_ANYWHERE,)})
         self._before: _Places = defaultdict(tuple, {None: (_ANYWHERE,)})
@@ -43,9 +39,12 @@ class Slots:
         self._is, self._starts, self._ends = (
             defaultdict(set, {name: set(above) for name, above in parents.items()}) for _ in range(3)
         )
+        needed = _needed_for(results, rows, parents)
         for category, behind, symbols, ahead in rows:
             self._starts[symbols[0]].add(category)
             self._ends[symbols[-1]].add(category)
+            if category not in needed:
+                continue
             if behind or ahead:
                 self._place(behind, ahead)
             elif len(symbols) == 1:
@@ -59,7 +58,8 @@ class Slots:
         self.edge = self.around(["EDGE"])
 
     def between(self, left: Side, right: Side) -> int:
-        return 1 << self._places[left, right]
+        """0 where only rules that lead to no result have such a slot."""
+        return 1 << self._places[left, right] if (left, right) in self._places else 0
 
     def _place(self, left: Side, right: Side) -> int:
         if (left, right) in self._places:
@@ -88,6 +88,17 @@ class Slots:
             self.unknown_word.after | _union(self._after, _reach(symbols, self._ends)),
             self.unknown_word.before | _union(self._before, _reach(symbols, self._starts)),
         )
+
+
+def _needed_for(results: Sequence[str], rows: Sequence[Row], parents: dict[str, set[str]]) -> set[str]:
+    """The symbols that a result can be made of. The rules of answers, and phrases that are only looked for, are not."""
+    made_of = defaultdict(set)
+    for category, _, symbols, _ in rows:
+        made_of[category].update(symbols)
+    for name, above in parents.items():
+        for parent in above:
+            made_of[parent].add(name)
+    return _reach(results, made_of)
 
 
 def _reach(symbols: Iterable[str], edges: dict[str, set[str]]) -> set[str]:

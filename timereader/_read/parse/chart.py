@@ -42,7 +42,9 @@ def parse(context: Context, first: int, words: list[Word], keep_all: bool = Fals
     has_lines = context.tokens.has_lines
     for stop, word in enumerate(words, first + 1):
         position = stop - 1
-        if has_lines or stop == last:
+        if stop == last:
+            ending = context.slots_to(stop)
+        elif has_lines:
             starting[stop], ending = context.slots_from(stop), context.slots_to(stop)
         else:
             starting[stop], ending = word.sides.after, words[stop - first].sides.before
