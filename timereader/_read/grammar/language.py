@@ -38,6 +38,8 @@ class Language:
         self.capitalizes_nouns: bool = settings.get("capitalizes_nouns", False)
         self.is_verb_last: bool = settings.get("verb_last", False)
         cues = dict(settings.get("cues", {}))
+        # These are no misspellings: "arrivé" tells a tense that "arrive" does not.
+        self._verbs = frozenset(re.findall(r"[^\W\d_]+", cues.get("past", "")))
         if "past" in cues or "future" in cues:
             plan, future, past = (cues.pop(name, "(?!)") for name in ("plan", "future", "past"))
             start, sure_past = cues.pop("verb_start", ""), cues.pop("sure_past", past)
@@ -87,7 +89,7 @@ class Language:
         known = self.grammar.spellings
         if not (folded.isascii() or self.grammar.spelling.keeps_accents):
             for index, word in enumerate(words):
-                is_odd = len(word) >= _SHORTEST_MISACCENTED and word not in known
+                is_odd = len(word) >= _SHORTEST_MISACCENTED and word not in known and word not in self._verbs
                 if is_odd and (plain := without_accents(word)) in known and len(plain) == len(word):
                     words[index] = plain
             if fixed := {a: b for a, b in zip(split(folded), words, strict=True) if a != b}:
