@@ -214,3 +214,19 @@ def test_a_version_2_range_of_lengths_is_a_length_once_the_zone_is_known():
     chat.answer("Lisbon")
     (time,) = Conversation.loads(chat.dumps()).times
     assert (time.says, {value.duration for value in time.candidates}) == (("length",), {"P2D", "P3D"})
+
+
+@pytest.mark.parametrize(("answer", "action"), [("ja", "run"), ("nein", "refuse")])
+def test_a_version_3_conversation_opens_whole(answer, action):
+    """In German, with no locale: a table was booked, and a stay that is a night short waits for the person."""
+    chat = Conversation.loads(stored("v3"))
+    assert json.loads(stored("v3"))["version"] == 3
+    assert (chat.turn.clock.zone, chat.turn.clock.zone_source) == ("Europe/Vienna", "answered")
+    assert ("assistant", "20:15 Uhr", "used") in [(time.speaker, time.quote, time.status) for time in chat.times]
+    assert "tool" in {time.speaker for time in chat.times}
+    assert chat.turn.ask.about == "insisted"
+    chat.observe("user", answer, now=NOW)
+    assert actions(chat, "book_room", {"check_in": "2026-08-02", "check_out": "2026-08-05"}) == [action]
+    if action == "refuse":
+        assert actions(chat, "book_room", {"check_in": "2026-08-02", "check_out": "2026-08-06"}) == ["run"]
+    assert chat.read("Sonntag halb acht", now=NOW).ask.question == "Early or late?"
