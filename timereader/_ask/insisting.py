@@ -30,7 +30,7 @@ def label_of(value: Value, has_day: bool, now: datetime, translator: Translator)
         starts = _first_occurrences(value.rrule.rpartition("RRULE:")[2], (value.start or now).replace(tzinfo=None))
         label = labels.moment_label if value.start or "BYHOUR" in value.rrule else labels.day_label
         listed = "; ".join(label(start, translator.locale) for start in starts)
-        return translator.say("label.repeat", time=f"{listed}; …") if starts else None
+        return f"{listed}; …" if starts else None
     if not (has_day or value.duration):
         edges = (value.start, value.end) if value.kind == "span" else (value.start,)
         return " – ".join(labels.clock_label(edge, translator.locale) for edge in edges if edge)

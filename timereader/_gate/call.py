@@ -9,12 +9,12 @@ from typing import Any
 from timereader._core import tree, zones
 from timereader._core.names import Verb, listed
 from timereader._core.turn import Clock, Value
-from timereader._gate.standing import standing
+from timereader._gate.standing import standing, without_a_zone
 from timereader._ledger.entries import Entry, Ledger
 from timereader._ledger.parser import Parser
 from timereader._read.port import Reading
 from timereader._schema.finding import find_times
-from timereader._schema.sent import Found, Repeat, Setting
+from timereader._schema.sent import Found, Repeat, Setting, points_of
 from timereader._schema.tool import Tool, limits_of, verb_for
 from timereader._settle.outcome import Said
 
@@ -76,7 +76,12 @@ class Call:
     @cached_property
     def entries(self) -> list[Entry]:
         """The ledger as this tool sees it, the latest first."""
-        return standing(self.ledger, self.parser, limits_of(self.tool, self.clock.now), self.other_values)
+        entries = standing(self.ledger, self.parser, limits_of(self.tool, self.clock.now), self.other_values)
+        if self.clock.zone:
+            return entries
+        readings = (written for sent in self.found.sent for point in points_of(sent) for written in point.readings)
+        is_in_utc = any(written.zone and written.day and not written.moment.utcoffset() for written in readings)
+        return without_a_zone(entries, self.parser, is_in_utc)
 
     @cached_property
     def places(self) -> list[str]:

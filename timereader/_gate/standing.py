@@ -35,6 +35,21 @@ def standing(ledger: Ledger, parser: Parser, limits: Limits, ids: Collection[str
     return found
 
 
+def without_a_zone(entries: list[Entry], parser: Parser, is_sent_in_utc: bool) -> list[Entry]:
+    """With the zone unknown, an offer was heard as a bare wall time, which no time in UTC can be held against.
+
+    One that the person accepted waits for the zone, as their own words do.
+    """
+    found = []
+    for entry in entries:
+        is_bare = entry.speaker == "assistant" and entry.said and parser.waits_for_zone(entry.said, entry.zone)
+        if is_bare and entry.is_the_persons:
+            found.append(replace(entry, clarity="zoneless", values=()))
+        elif not (is_bare and is_sent_in_utc):
+            found.append(entry)
+    return found
+
+
 def _within(limits: Limits, entry: Entry, ledger: Ledger, parser: Parser) -> Iterator[Entry]:
     is_recent = entry.turn >= ledger.turn - tolerances.turns("anchor")
     if is_recent and entry.said and entry.forks and not tree.holds(entry.said.reading.parts, p.Earlier):

@@ -22,6 +22,7 @@ _PLAIN_NAME = re.compile(r"[\w.\[\]$@-]{1,80}", re.ASCII)
 _NOTE = re.compile(rf"(?:\A|\n){re.escape(NOTE_OPENING)}[^\n]*\](?=\n|\Z)")
 _MAX_NOTED = 6
 _MAX_SHOWN = 300
+_SHOWN_OCCURRENCES = 2
 
 
 def without_notes(text: str) -> str:
@@ -100,6 +101,8 @@ def readable(value: Value, facets: Collection[str], zone: str | None) -> str:
     """With weekdays, on the person's clock. A last day is included."""
     if value.duration and (length := elapsed(value.duration)):
         return length_text(length)
+    if value.rrule and value.start and value.zone and "day" in facets:
+        return _repeat_text(value, "clock" in facets)
     if value.duration or value.rrule:
         return value_text(value)
     start, end = value.start, None if is_moment(value) and _is_at_most_an_hour(value) else value.end
@@ -117,6 +120,14 @@ def readable(value: Value, facets: Collection[str], zone: str | None) -> str:
     else:
         text = " to ".join(dict.fromkeys(filter(None, edges)))
     return f"{text} in {value.zone}" if is_elsewhere else text
+
+
+def _repeat_text(value: Value, has_clock: bool) -> str:
+    """Its first occurrences, which show a wrong weekday or rhythm better than its rule does."""
+    starts = value.occurrences(_SHOWN_OCCURRENCES + 1)
+    texts = [moment_text(start) if has_clock else day_text(start.date()) for start in starts[:_SHOWN_OCCURRENCES]]
+    rule = (value.rrule or "").rpartition("RRULE:")[2]
+    return f"{', '.join(texts)}{', …' if len(starts) > len(texts) else ''}: {rule}"
 
 
 def _is_at_most_an_hour(value: Value) -> bool:

@@ -68,7 +68,8 @@ def _entry_line(entry: Entry, zone: str | None) -> str:
 
 def _verdict_lines(verdict: Verdict, zone: str | None) -> Iterator[str]:
     time = verdict.time
-    yield sent_text(time.sent.arguments) + (f" = {readable(time.value, time.facets, zone)}" if time.value else "")
+    meaning = f" = {readable(time.value, time.facets, zone)}" if time.value and not time.value.rrule else ""
+    yield sent_text(time.sent.arguments) + meaning
     for evidence in verdict.evidence if time.value else ():
         claim = evidence.claim
         yield f"  the {f'{claim.side} ' if claim.side else ''}{_FACETS[claim.facet]} {_grounds(evidence)}"

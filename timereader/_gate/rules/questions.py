@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from timereader._core import tolerances
-from timereader._gate.call import Call
 from timereader._gate.claims.clocks import named_hours
 from timereader._gate.evidence import Evidence, Match, suits
 from timereader._gate.rules.rule import Objection, against, rule
@@ -21,16 +20,9 @@ _DAY = timedelta(days=1)
 def zone_unknown(evidence: Evidence) -> Objection | None:
     """A time that the person said or accepted has no meaning until their zone is known."""
     call, claim = evidence.call, evidence.claim
-    waiting = [entry for entry in call.entries if entry.is_the_persons and _waits_for_the_zone(entry, call)]
+    waiting = [entry for entry in call.entries if entry.is_the_persons and entry.clarity == "zoneless"]
     standing = [entry for entry in waiting if claim.facet_in(entry) in entry.live_facets and suits(entry, claim)]
     return against([entry for entry in standing if entry.purpose != "aside" and call.ledger.free != call.ledger.turn])
-
-
-def _waits_for_the_zone(entry: Entry, call: Call) -> bool:
-    """An offer was heard as a bare wall time, which is no instant either."""
-    if entry.speaker != "assistant" or entry.zone is not None or entry.said is None:
-        return entry.clarity == "zoneless"
-    return entry.is_chosen and call.parser.waits_for_zone(entry.said, call.clock.zone)
 
 
 @rule("open", "is one reading of an open question")
