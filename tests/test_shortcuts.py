@@ -2,6 +2,7 @@
 
 import pickle
 import shutil
+from itertools import product
 
 import pytest
 from notation import phrases_of
@@ -13,6 +14,7 @@ from timereader._read.builtin import BuiltinReader, readings_in
 from timereader._read.grammar import loading
 from timereader._read.grammar.language import Language
 from timereader._read.grammar.loading import languages, load_language
+from timereader._read.grammar.slots import Slots
 from timereader._read.parse.context import Context
 from timereader._read.parse.islands import islands
 from timereader._read.port import validated
@@ -37,6 +39,22 @@ def test_a_turn_is_what_validation_would_make_of_it(text):
 def test_a_number_is_parsed_only_where_a_rule_could_use_it(text, count):
     language = load_language(parse_locale("en"))
     assert len(islands(Context(language, language.tokens(text)))) == count
+
+
+def test_no_word_is_parsed_for_the_sake_of_a_rule_that_only_answers_use():
+    rows = [("mention", None, ["AT", "hour"], None), ("reply_choice", None, ["THE", "rank"], None)]
+    slots = Slots(rows, {"digits": {"hour"}}, ["mention"])
+    assert slots.filled_by(["AT"]) and slots.filled_by(["digits"])
+    assert not slots.filled_by(["THE", "rank"])
+
+
+def test_the_hint_of_where_a_verb_starts_hides_no_verb():
+    settings, words, rules = loading.sources("en", None, ())
+    cues = {name: cue for name, cue in settings["cues"].items() if name != "verb_start"}
+    hinted, unhinted = load_language(parse_locale("en")), Language({**settings, "cues": cues}, words, rules)
+    texts = [text.lower() for text, _, _ in phrases_of("en")] + ["i'll go", "we'd like it", "... had a call"]
+    for name, text in product(("tense", "direction"), texts):
+        assert hinted.cues[name].findall(text) == unhinted.cues[name].findall(text), text
 
 
 def test_a_prebuilt_language_reads_alike_and_is_ignored_once_its_files_change(tmp_path, monkeypatch):

@@ -85,8 +85,8 @@ def _verbs_about(context: Context, first: int, stop: int, sentence: tuple[str, s
 
 def _verbs(context: Context, start: int, end: int) -> list[_Verb]:
     """The verbs in a stretch of the folded text."""
-    pattern = context.language.cues["direction"]
-    if pattern is None or start == end:
+    pattern = context.language.cues["direction"] if start < end else None
+    if pattern is None:
         return []
     verbs = []
     for match in pattern.finditer(context.tokens.folded[start:end]):
