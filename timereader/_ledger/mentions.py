@@ -65,7 +65,10 @@ class Mention:
         elif tree.holds(part, p.Earlier) and tree.holds(self.said.reading.parts, p.Earlier):
             yield self._meaning(part, purpose)
         else:
-            if (len(message.readings) > 1 or purpose == "end") and (other := rewording.counted_from_another(part)):
+            has_another = (
+                len(message.readings) > 1 or purpose == "end" or (message.is_change and message.ledger.entries)
+            )
+            if has_another and (other := rewording.counted_from_another(part)):
                 yield self._meaning(other, "aside")
             yield self._as_said(purpose)
 
@@ -75,11 +78,13 @@ class Mention:
 
     def _look_back(self) -> p.Part | None:
         message, length = self.message, as_a_length(self.reading.parts)
+        reaches_further = "further" in message.cued.cues or message.has_cue("further", self.reading)
+        if reaches_further and isinstance(length, p.Stretch) and length.anchor == p.Now():
+            length = length.length  # the reader counts "back another week" from now
         if not isinstance(length, p.Duration) or len(message.readings) > 1:
             return None
         ledger = message.ledger
         windows = [entry for entry in ledger.entries if entry.vouched == ledger.turn and "day" in entry.live_facets]
-        reaches_further = "further" in message.cued.cues
         if not windows or not (reaches_further or message.is_change):
             return None
         return rewording.look_back(length, windows[-1], reaches_further)
