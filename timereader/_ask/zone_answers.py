@@ -44,7 +44,7 @@ def judge_zone(
             raise Refused("not_a_zone")
         is_address = not heard.unheard
         return ZoneAnswer(zones.distinct(_common(places, list(offered), is_address, scene.now), scene.now))
-    if times := heard.meanings("reply_local_time"):
+    if times := [part for part in heard.meanings("reply_local_time") if tree.holds(part, p.Clock)]:
         return ZoneAnswer(_offsets(times[0], scene), is_from_clock=True)
     if "cancel" in heard.meanings("reply_word"):
         raise Cancelled

@@ -56,21 +56,21 @@ class Context:
         source = None
         bare = _bare_day(part) if places_days else None
         is_until = isinstance(part, p.Bound) and part.side == "until"
-        if bare and (placed := self._day_of(bare, is_end or is_until, is_change)):
+        placed = self._day_of(bare, is_end or is_until, is_change) if bare else None
+        if bare and placed:
             source, day = placed
-            part = _with_node(part, bare, p.Date(day.year, day.month, day.day))
+            part = _on_that_day(part, bare, day, is_year_open="year" in source.forks)
         clock = _open_clock(part) if self._is_whole or tree.is_time_of_day(part) else None
         if clock and (half := self._half_of(clock, is_change or is_end)):
             entry, meridiem = half
             source = source or entry
             part = _with_node(part, clock, replace(clock, meridiem=meridiem))
-        if isinstance(bare, p.Weekday) and is_change and bare in tree.walk(part) and (week := self._other_week(bare)):
+        if isinstance(bare, p.Weekday) and is_change and not placed and (week := self._other_week(bare)):
             source, day = week
-            in_that_week = tree.rewrite(
-                part, lambda node: p.Date(day.year, day.month, day.day) if node == bare else None
-            )
-            part = p.OneOf((in_that_week, part))
-        return replace(said, reading=replace(said.reading, parts=part), context=source.quote) if source else said
+            part = p.OneOf((_with_node(part, bare, p.Date(day.year, day.month, day.day)), part))
+        if source is None or part == said.reading.parts:
+            return said
+        return replace(said, reading=replace(said.reading, parts=part), context=source.quote)
 
     def _other_week(self, bare: p.Weekday) -> tuple[Entry, date] | None:
         """After "next Wednesday", "how about Friday?" may be in that week, or the Friday to come."""
@@ -149,8 +149,17 @@ class Context:
         return None
 
 
+def _on_that_day(part: p.Part, bare: BareDay, day: date, is_year_open: bool) -> p.Part:
+    """What leans on a date whose year is open stays open too."""
+    if is_year_open and isinstance(bare, p.Date):
+        return _with_node(part, bare, replace(bare, month=day.month))
+    placed = _with_node(part, bare, p.Date(day.year, day.month, day.day))
+    return p.OneOf((placed, part)) if is_year_open else placed
+
+
 def _may_lend(entry: Entry) -> bool:
-    is_settled = (len(entry.values) == 1 or entry.leaves_the_day_open) and entry.clarity not in ("unread", "relative")
+    has_one_meaning = len(entry.values) == 1 or entry.leaves_the_day_open or entry.forks == ("year",)
+    is_settled = has_one_meaning and entry.clarity not in ("unread", "relative")
     is_current = not (entry.has_ended or entry.is_used) and entry.purpose not in ("birth", "aside", "record")
     return is_settled and is_current and "repeat" not in entry.facets
 
