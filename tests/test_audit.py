@@ -397,3 +397,8 @@ def test_a_reply_is_not_held_against_a_day_or_a_zone_that_the_log_lacks():
     evening = {"now": "2026-06-11T05:00:00Z"}
     assert codes("See you tomorrow, June 11.", (), **evening) == []
     assert codes("See you tomorrow, June 11.", ("--zone", "UTC"), **evening) == ["wrong_relative"]
+
+
+def test_a_time_in_utc_is_also_shown_on_the_persons_clock():
+    line = {"timestamp": NOW, "messages": [ASKED, openai_call({"start": "2026-06-11T19:00:00Z"})]}
+    assert 'start="2026-06-11T19:00:00Z" = Thu 2026-06-11 15:00' in run("audit", "-", *OPTIONS, lines=[line]).stdout

@@ -1,14 +1,17 @@
 """A held call's times and its reason, in words for the people who read an audit."""
 
+import re
 from datetime import timedelta
 
 from timereader._chat.auditing import Audited
 from timereader._core.lengths import elapsed
-from timereader._core.turn import Value
+from timereader._core.turn import CLOCK_GRAINS, Value
+from timereader._gate.decision import Dispute
 from timereader._gate.wording import is_moment, length_text, quoted, sent_text, value_text
 from timereader._ledger.entries import Time
 
 _SPEAKERS = {"user": "said", "assistant": "offered", "tool": "result"}
+_INSTANT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d|\d{10}")
 
 
 def rows_of(audited: Audited) -> list[tuple[str, str]]:
@@ -17,8 +20,17 @@ def rows_of(audited: Audited) -> list[tuple[str, str]]:
     assert dispute
     said = {(label_of(time), f"{quoted(time.quote)}{_meaning(time)}"): None for time in dispute.said}
     why = dispute.why if dispute.why.endswith(".") else f"It {dispute.why}."
-    rows = [*said, ("sent", sent_text(dispute.sent)), ("why", why)]
+    rows = [*said, ("sent", _sent(dispute)), ("why", why)]
     return [*rows, ("asks", decision.ask.question)] if decision.ask else rows
+
+
+def _sent(dispute: Dispute) -> str:
+    """With its time on the person's clock, where UTC or a count since 1970 hides that."""
+    text = sent_text(dispute.sent)
+    timed = (value for value in dispute.sent_values if value.grain in CLOCK_GRAINS and not value.rrule)
+    hidden = [readable(value) for value in timed if value.start and f"{value.start:%H:%M}" not in text]
+    is_an_instant = _INSTANT.search(text) is not None
+    return f"{text} = {hidden[0]}" if hidden and is_an_instant else text
 
 
 def label_of(time: Time) -> str:

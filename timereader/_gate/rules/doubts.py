@@ -182,7 +182,7 @@ def wider_or_narrower(evidence: Evidence) -> Objection | None:
     return against([match.entry for match in own]) if is_off else None
 
 
-@rule("doubt", "could not be held against some of the person's words")
+@rule("doubt", "could not be checked, since some of the person's words were not understood")
 def unread_words(evidence: Evidence) -> Objection | None:
     """Nothing explains the time, beside words that were not read."""
     unread = [entry for entry in evidence.unread if entry.clarity == "unread"]
