@@ -113,13 +113,19 @@ def _conflicts(verdict: Verdict) -> list[Raised]:
 
 
 def _objections(call: Call, best: list[Verdict], excused: list[Verdict]) -> list[Raised]:
-    """The sure ones first, and then in the order of the rules. What the person has approved is no conflict."""
+    """The most urgent first. What the person has approved is no conflict."""
     found = []
     for verdict in best:
         is_approved = not set(_digests(call, verdict.time)).isdisjoint(call.ledger.approved)
         dropped = _conflicts(verdict) if is_approved or verdict in excused else []
         found += [raised for raised in verdict.objections if raised not in dropped]
-    return sorted(found, key=lambda raised: (raised.finding != "sure", RULES.index(raised.rule)))
+    return sorted(found, key=lambda raised: (_urgency(raised), RULES.index(raised.rule)))
+
+
+def _urgency(raised: Raised) -> int:
+    """A question comes before a doubt, unless the person has answered it by accepting a read-back."""
+    is_answered = any(entry.speaker == "assistant" and entry.is_chosen for entry in raised.objection.said)
+    return {"sure": 0, "open": 2, "doubt": 1 if is_answered else 3}[raised.finding]
 
 
 def _digests(call: Call, time: Interpretation | None) -> list[str]:

@@ -63,6 +63,7 @@ class Evidence:
             for entry, _ in self.others
             if entry.is_chosen and entry.clarity not in _NOT_READ and entry.purpose != "aside"
             if not (entry.use and entry.use.has_acted)
+            if self.call.only_reads or not (entry.wording.is_past and self.claim.facet == "clock")
         ]
 
     @property

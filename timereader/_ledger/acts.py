@@ -65,6 +65,13 @@ class Reread:
 
 
 @dataclass(frozen=True)
+class Unsettle:
+    """The person may have changed these entries, in words that were not read."""
+
+    entries: Sequence[Entry]
+
+
+@dataclass(frozen=True)
 class LeaveFree:
     """ "You pick": the time is the model's, and so is any choice that is still open."""
 
@@ -111,7 +118,7 @@ class Confirm:
 
 
 Act = (
-    TakeTurn | Say | Skip | Ask | Accept | Decline | Replace | Reread | LeaveFree | ChangeSubject
+    TakeTurn | Say | Skip | Ask | Accept | Decline | Replace | Reread | Unsettle | LeaveFree | ChangeSubject
     | Run | Fail | TurnBack | Confirm
 )  # fmt: skip
 
@@ -143,6 +150,8 @@ def apply(ledger: Ledger, act: Act) -> Ledger:
             return ledger.changed([entry.without(facets)])
         case Reread(entries):
             return eviction.without_twins(ledger.changed(list(entries)), entries)
+        case Unsettle(entries):
+            return ledger.changed([replace(entry, clarity="unsure") for entry in entries])
         case LeaveFree():
             freed = [_without_its_question(entry) for entry in ledger.entries if entry.speaker == "user"]
             return replace(ledger.changed(freed), free=ledger.turn)

@@ -16,6 +16,7 @@ from timereader._text.cues import Cued
 
 _LONGEST = 200
 _MOST_CLAUSES = 4
+_LONGEST_HOUR, _MOST_UNHEARD = 30, 2
 _WORDS = re.compile(r"(?<![\d.,:/-])\d\d?(?![\d.,:/-]?\d)|[^\W\d]+|\d+")
 _RANGE = re.compile(r"(?<![\d.,:/-])(\d\d?)\s?(?:[-–~～]|([^\W\d]{1,6}))\s?(\d\d?)(?![\d.,:/-]?\d)")
 _ONE_UNIT = re.compile(r"P(T?)\d+([A-Z])")
@@ -51,7 +52,19 @@ def _readings(cued: Cued, readings: list[Reading], ledger: Ledger, parser: Parse
             is_an_hour = isinstance(part, p.Clock)
             found = Reading(number[0], number.start(), part, follows_up="suggestion" if is_an_hour else None)
             return sorted([*readings, found], key=lambda reading: reading.start)
-    return readings
+    return readings or (_an_hour_in_words(cued, parser) if _is_about_hours(ledger) else [])
+
+
+def _an_hour_in_words(cued: Cued, parser: Parser) -> list[Reading]:
+    """A last clause such as "call it half five". With its minutes, it is no count of anything."""
+    text = cued.text.rstrip(" .!?。！？؟")
+    start, _ = cued.clause(len(text) - 1, len(text)) if text else (0, 0)
+    words = text[start:].strip()
+    heard = _hear(words, parser) if 0 < len(words) <= _LONGEST_HOUR else None
+    clocks = [part for part in heard.meanings("reply_time") if isinstance(part, p.Clock)] if heard else []
+    if heard is None or len(clocks) != 1 or not clocks[0].minute or len(heard.unheard) > _MOST_UNHEARD:
+        return []
+    return [Reading(words, text.index(words, start), clocks[0], follows_up="suggestion")]
 
 
 def _day_asked_for(text: str, ledger: Ledger, parser: Parser) -> Reading | None:

@@ -65,17 +65,18 @@ class Context:
             entry, meridiem = half
             source = source or entry
             part = _with_node(part, clock, replace(clock, meridiem=meridiem))
-        if isinstance(bare, p.Weekday) and is_change and not placed and (week := self._other_week(bare)):
+        if isinstance(bare, p.Weekday) and not placed and (week := self._other_week(bare, is_change)):
             source, day = week
             part = p.OneOf((_with_node(part, bare, p.Date(day.year, day.month, day.day)), part))
         if source is None or part == said.reading.parts:
             return said
         return replace(said, reading=replace(said.reading, parts=part), context=source.quote)
 
-    def _other_week(self, bare: p.Weekday) -> tuple[Entry, date] | None:
+    def _other_week(self, bare: p.Weekday, is_change: bool) -> tuple[Entry, date] | None:
         """After "next Wednesday", "how about Friday?" may be in that week, or the Friday to come."""
         for entry, first, last in self._periods(has_its_month=False):
-            if entry.said and entry.turn == self._turn and first == last and tree.cycle(entry.said.reading.parts) != 7:
+            is_under_discussion = entry.turn == self._turn and (is_change or (entry.use and not entry.use.has_acted))
+            if is_under_discussion and entry.said and first == last and tree.cycle(entry.said.reading.parts) != 7:
                 day = first + _DAY * (bare.day - first.isoweekday())
                 return (entry, day) if day > self._today + _WEEK else None
         return None
@@ -133,6 +134,7 @@ class Context:
         morning = clock.hour % 12 * 60 + (clock.minute or 0)
         halves: dict[Meridiem, int] = {"am": morning, "pm": morning + _DAY_MINUTES // 2}
         known = [(entry, shape) for entry, shape in self._shapes("clock") if shape.start and not shape.zone]
+        known = [(entry, shape) for entry, shape in known if not (self._looks_ahead and entry.wording.is_past)]
         named = {
             half: entry
             for entry, shape in known

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from timereader import parts as p
 from timereader._core import tolerances, tree
 from timereader._core.turn import Value
-from timereader._ledger.acts import Act, ChangeSubject, LeaveFree, Say, TakeTurn, after, apply
+from timereader._ledger.acts import Act, ChangeSubject, LeaveFree, Say, TakeTurn, Unsettle, after, apply
 from timereader._ledger.context import Context
 from timereader._ledger.corrections import correction_acts
 from timereader._ledger.entries import Entry, Facet, Ledger, Wording
 from timereader._ledger.linking import linked, on_an_offered_day, on_an_open_day
 from timereader._ledger.mentions import Mention
 from timereader._ledger.message import PersonMessage
+from timereader._ledger.missed import perhaps_overtaken
 from timereader._ledger.responses import echoes, response_acts
 from timereader._ledger.states import Declined
 from timereader._read.port import Reading
@@ -118,7 +119,8 @@ def heard(
     ledger = after(ledger, correction_acts(ledger, entries, message.is_correction, "withdrawal" in cues))
     if message.leaves_it_free:
         ledger = apply(ledger, LeaveFree())
-    return apply(ledger, Say(entries, message.places)), tuple(ids)
+    ledger = apply(ledger, Say(entries, message.places))
+    return apply(ledger, Unsettle(perhaps_overtaken(ledger, message, entries))), tuple(ids)
 
 
 def _as_a_reply(entry: Entry, reading: Reading, message: PersonMessage) -> Entry:

@@ -3,7 +3,7 @@
 from timereader._gate.rules import doubts, questions, slips
 from timereader._gate.rules.rule import Rule
 
-# Of the rules that object to a call, the first here decides.
+# Of the rules that object to a call with the same finding, the first here decides.
 RULES: tuple[Rule, ...] = (
     slips.impossible,
     slips.contradicts,
@@ -12,6 +12,7 @@ RULES: tuple[Rule, ...] = (
     slips.retention,
     slips.too_long,
     questions.zone_unknown,
+    questions.open_question,
     doubts.replaced,
     doubts.turned_down,
     doubts.other_purpose,
@@ -26,5 +27,4 @@ RULES: tuple[Rule, ...] = (
     doubts.past_act,
     doubts.unasked_repeat,
     doubts.missing_repeat,
-    questions.open_question,
 )

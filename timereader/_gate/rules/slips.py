@@ -28,7 +28,11 @@ def contradicts(evidence: Evidence) -> Objection | None:
     sure = [entry for entry in evidence.unclaimed if entry in firm and entry.clarity in ("clear", "yearless")]
     # A later time that was read with help may be what the call means.
     latest = max((entry.rank for entry in evidence.unclaimed if entry.clarity == "unsure"), default=-1)
-    return Objection(sure) if any(entry.rank >= latest for entry in sure) else None
+    # A time that an earlier turn's act passed over was for something else.
+    call = evidence.call
+    acts = (entry.use.turn for entry in call.entries if entry.use and entry.use.has_acted)
+    last_act = max((turn for turn in acts if turn < call.ledger.turn), default=-1)
+    return Objection(sure) if any(entry.rank >= latest and entry.turn > last_act for entry in sure) else None
 
 
 @rule("sure", "lies ahead, and this tool takes only past times", code="not_past")
