@@ -15,7 +15,7 @@ from timereader._core.locale import Locale
 from timereader._core.turn import Clock, Turn, Value, Window
 from timereader._ledger import person
 from timereader._ledger.acts import after
-from timereader._ledger.bare_replies import with_bare_numbers
+from timereader._ledger.bare_numbers import with_bare_numbers
 from timereader._ledger.message import PersonMessage
 from timereader._ledger.parser import Moment
 from timereader._ledger.results import result_acts
