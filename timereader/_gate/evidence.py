@@ -137,9 +137,8 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
         if entry.id in explaining or entry.purpose == "record":
             continue
         if facet not in entry.live_facets:
-            # The day that the person cannot make is the one to cancel.
-            is_to_go = call.verb == "removes" and entry.speaker == "user" and entry.turn == call.ledger.turn
-            evidence.others += [(entry, "soft")] if facet == "day" and is_to_go and entry.has_ended else []
+            if facet == "day" and _is_to_be_cancelled(entry, call):
+                evidence.others.append((entry, "soft"))
             continue
         if claim.purpose == "birth" and entry.purpose != "birth":
             continue
@@ -150,13 +149,21 @@ def evidence_for(time: Interpretation, claim: Claim, matches: list[Match], claim
         if not suits(entry, claim):
             evidence.spare += [entry] if (entry.id, facet) not in claimed else []
         elif weight := claim.weight(entry):
-            # What ends at the time said may be meant to, as the journey to an appointment is.
-            is_its_end = claim.side == "start" and any(one.side == "end" for one in claimed.get((entry.id, facet), ()))
-            evidence.others.append((entry, "soft" if is_its_end and facet == "clock" else weight))
+            evidence.others.append((entry, "soft" if facet == "clock" and _ends_at(entry, claim, claimed) else weight))
     spare_lengths = (entry for entry in call.entries if (entry.id, "length") not in claimed)
     is_only_touched = all(match.fit == "overlap" for match in evidence.matches)
     evidence.follows = is_only_touched and any(follows_from(claim, entry) for entry in spare_lengths)
     return evidence
+
+
+def _is_to_be_cancelled(entry: Entry, call: Call) -> bool:
+    """The day that the person cannot make is the one to cancel."""
+    return entry.has_ended and entry.speaker == "user" and entry.turn == call.ledger.turn and call.verb == "removes"
+
+
+def _ends_at(entry: Entry, start: Claim, claimed: Claimed) -> bool:
+    """What ends at the hour said may be meant to, as the journey to an appointment is."""
+    return start.side == "start" and any(other.side == "end" for other in claimed.get((entry.id, "clock"), ()))
 
 
 def _stands(entry: Entry, claim: Claim) -> bool:

@@ -60,9 +60,11 @@ def _an_hour_in_words(cued: Cued, parser: Parser) -> list[Reading]:
     text = cued.text.rstrip(" .!?。！？؟")
     start, _ = cued.clause(len(text) - 1, len(text)) if text else (0, 0)
     words = text[start:].strip()
-    heard = _hear(words, parser) if 0 < len(words) <= _LONGEST_HOUR else None
-    clocks = [part for part in heard.meanings("reply_time") if isinstance(part, p.Clock)] if heard else []
-    if heard is None or len(clocks) != 1 or not clocks[0].minute or len(heard.unheard) > _MOST_UNHEARD:
+    if not 0 < len(words) <= _LONGEST_HOUR:
+        return []
+    heard = _hear(words, parser)
+    clocks = [part for part in heard.meanings("reply_time") if isinstance(part, p.Clock)]
+    if len(clocks) != 1 or not clocks[0].minute or len(heard.unheard) > _MOST_UNHEARD:
         return []
     return [Reading(words, text.index(words, start), clocks[0], follows_up="suggestion")]
 
@@ -80,7 +82,7 @@ def _day_asked_for(text: str, ledger: Ledger, parser: Parser) -> Reading | None:
 
 def _as_a_new_length(word: str, ledger: Ledger) -> p.Duration | None:
     """After "4 nights", "how about 2?" is no hour."""
-    if not (word.isdecimal() and 0 < len(word) <= 2 and int(word)) or (ledger.asked and "clock" in ledger.asked.facets):
+    if not (word.isdecimal() and len(word) <= 2 and int(word)) or (ledger.asked and "clock" in ledger.asked.facets):
         return None
     unit = _only_unit([entry for entry in ledger.entries if entry.vouched == ledger.turn and entry.live_facets])
     return p.Duration(int(word), unit) if unit else None
@@ -102,6 +104,8 @@ def _ranges_of_hours(cued: Cued, parser: Parser) -> list[Reading]:
         if is_joined and 0 < int(first) < 24 and 0 < int(last) < 24:
             hours = p.Range(p.Clock(int(first)), p.Clock(int(last)))
             found.append(Reading(match[0], match.start(), hours, follows_up="suggestion"))
+    if not found:
+        return []
     rest = Cued(cued.text, parser.locales, [(reading.start, reading.end) for reading in found])
     return found if rest.plain_words <= len(found) else []
 

@@ -107,11 +107,13 @@ class PersonMessage:
     def is_a_landmark(self, reading: Reading) -> bool:
         """Whether the time may only be one to go by: "my flight is at 7", "a table beforehand"."""
         cued = self.cued
+        if not cued.cues.isdisjoint(("earlier", "later")):
+            return True
         start, end = cued.clause(reading.start, reading.end)
-        is_fixed = cued.has("fixed", (max(start, reading.start - _FIXED_REACH), reading.start))
+        if not cued.has("fixed", (max(start, reading.start - _FIXED_REACH), reading.start)):
+            return False
         has_a_sequel = any(character.isalpha() for character in self.text[end:])
-        is_compared = not cued.cues.isdisjoint(("earlier", "later"))
-        return (is_fixed and has_a_sequel and not cued.is_question(reading.start, reading.end)) or is_compared
+        return has_a_sequel and not cued.is_question(reading.start, reading.end)
 
     def relation_of(self, reading: Reading) -> Relation | None:
         after_another = max((other.end for other in self.readings if other.end <= reading.start), default=None)

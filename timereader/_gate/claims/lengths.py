@@ -73,10 +73,11 @@ class LengthClaim(Claim):
 
     def _counts_days_for_nights(self, entry: Entry, shape: Shape) -> bool:
         """Whether it is one more than the nights of a stay, where the argument or the person counts nights."""
-        words = {word for path in self.sent.arguments for word in words_of(path)}
-        is_in_nights = "nights" in words or (entry.wording.counts_nights and "days" not in words and not self.side)
         is_a_stay = entry.form == "range" and "clock" not in entry.facets
-        return is_in_nights and is_a_stay and bool(shape.start and shape.end and self.least == shape.end - shape.start)
+        if not (is_a_stay and shape.start and shape.end and self.least == shape.end - shape.start):
+            return False
+        words = {word for path in self.sent.arguments for word in words_of(path)}
+        return "nights" in words or (entry.wording.counts_nights and "days" not in words and not self.side)
 
     def weight(self, entry: Entry) -> Weight | None:
         """A reminder's minutes are not the meeting's, nor is a trip's week the length of a call."""
